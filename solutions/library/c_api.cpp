@@ -1,16 +1,14 @@
+#include "c_api.hpp"
+
 #include "tilewright/gemm.hpp"
 #include "tilewright/tilewright.h"
 
 namespace {
 
 using tw::Status;
+using tw::library::report;
 
 thread_local Status last_status;
-
-int report(const Status& status) {
-  last_status = status;
-  return status.ok() ? 0 : 1;
-}
 
 template <class Void>
 tw::StridedMatrix<Void> matrix(Void* data, const tw_strides& strides) {
@@ -43,6 +41,11 @@ Status convert(const tw_gemm_arguments* from, tw::GemmArguments& to) {
 }
 
 }  // namespace
+
+int tw::library::report(const Status& status) {
+  last_status = status;
+  return status.ok() ? 0 : 1;
+}
 
 tw_gemm_arguments tw_gemm_defaults() {
   tw_gemm_arguments arguments{};

@@ -1,55 +1,21 @@
 #include "gemm/validate.hpp"
 
-#include <algorithm>
 #include <array>
 #include <cinttypes>
-#include <cmath>
 
+#include "checks.hpp"
 #include "gemm/call.hpp"
-#include "tw/arch/launch.cuh"
 
 namespace tw::library {
 namespace {
 
 constexpr std::int64_t kLongestMode = std::int64_t{1} << 30;
-constexpr double kWidestSpan = 0x1p48;  // In elements. No offset overflows below it, and no card has that much memory.
-constexpr std::uintptr_t kWorkspaceAlignment = 256;
-
-struct Mode {
-  double extent;  // In doubles, since nonsense must not overflow.
-  double stride;
-};
 
 template <class Void>
 std::array<Mode, 3> modes_of(const StridedMatrix<Void>& matrix, std::int64_t rows, std::int64_t columns,
                              std::int64_t batch) {
-  const auto mode = [](std::int64_t extent, std::int64_t stride) {
-    return Mode{static_cast<double>(extent), std::fabs(static_cast<double>(stride))};
-  };
-  return {mode(rows, matrix.row_stride), mode(columns, matrix.column_stride), mode(batch, matrix.batch_stride)};
-}
-
-Status validate_span(char name, const std::array<Mode, 3>& modes) {
-  double span = 0;
-  double elements = 1;
-  for (const Mode& mode : modes) {
-    span += (mode.extent - 1) * mode.stride;
-    elements *= mode.extent;
-  }
-  if (elements == 0 || span < kWidestSpan) return {};
-  return Status::failure("the strides of %c spread it over more than 2^48 elements", name);
-}
-
-// Each mode must step over all that the smaller strides reach. That also refuses the few interleavings that happen not
-// to collide.
-bool elements_are_apart(std::array<Mode, 3> modes) {
-  std::ranges::sort(modes, {}, &Mode::stride);
-  double reach = 0;
-  for (const Mode& mode : modes) {
-    if (mode.extent > 1 && mode.stride <= reach) return false;
-    reach += (mode.extent - 1) * mode.stride;
-  }
-  return true;
+  return {make_mode(rows, matrix.row_stride), make_mode(columns, matrix.column_stride),
+          make_mode(batch, matrix.batch_stride)};
 }
 
 Status validate_groups(const GemmArguments& p) {
@@ -65,25 +31,6 @@ Status validate_groups(const GemmArguments& p) {
   }
   if (rows <= p.m) return {};
   return Status::failure("group_rows adds up to %" PRId64 ", but m is %" PRId64, rows, p.m);
-}
-
-Status validate_alignment(const char* name, const void* pointer, std::uintptr_t bytes) {
-  if (reinterpret_cast<std::uintptr_t>(pointer) % bytes == 0) return {};
-  return Status::failure("%s is at %p, but must be on a %d-byte boundary", name, pointer, static_cast<int>(bytes));
-}
-
-// A kernel that touched ordinary host memory would take the whole CUDA context down with it.
-Status validate_on_device(const char* name, const void* pointer) {
-  if (pointer == nullptr) return Status::failure("%s is a null pointer", name);
-  cudaPointerAttributes place{};
-  TW_TRY(cuda_status(cudaPointerGetAttributes(&place, pointer), "look up a pointer"));
-  if (place.type != cudaMemoryTypeUnregistered) return {};
-  int device = 0;
-  int reads_host_memory = 0;
-  TW_TRY(cuda_status(cudaGetDevice(&device), "find the current device"));
-  TW_TRY(cuda_status(cudaDeviceGetAttribute(&reads_host_memory, cudaDevAttrPageableMemoryAccess, device),
-                     "ask which memory the device reaches"));
-  return reads_host_memory ? Status() : Status::failure("%s is not in memory that the device can reach", name);
 }
 
 }  // namespace
@@ -130,13 +77,7 @@ Status validate_pointers(const GemmArguments& p, Workspace workspace, std::size_
   }
   if (p.bias != nullptr) TW_TRY(validate_on_device("bias", p.bias));
   if (p.group_rows != nullptr && !p.group_rows_on_host) TW_TRY(validate_on_device("group_rows", p.group_rows));
-  if (workspace_needed == 0) return {};
-  if (workspace.bytes < workspace_needed) {
-    return Status::failure("workspace has %zu bytes, but gemm_workspace_bytes() asks for %zu", workspace.bytes,
-                           workspace_needed);
-  }
-  TW_TRY(validate_on_device("workspace", workspace.data));
-  return validate_alignment("workspace", workspace.data, kWorkspaceAlignment);
+  return validate_workspace(workspace, workspace_needed, "gemm_workspace_bytes");
 }
 
 }  // namespace tw::library
