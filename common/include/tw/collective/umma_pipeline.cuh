@@ -1,0 +1,60 @@
+/// @file
+/// A ring of shared-memory stages that TMA fills and `tcgen05.mma` empties.
+#pragma once
+
+#include <cstdint>
+
+#include "tw/arch/block_pair.cuh"
+#include "tw/arch/umma.cuh"
+#include "tw/collective/stage_ring.cuh"
+
+namespace tw {
+
+/// One thread's handle on the ring. The thread either loads (acquire(), drain()) or issues MMAs (wait(), release()).
+///
+/// MMAs span `kBlocks` blocks. In a pair both blocks load, but only the leader's full barriers are used. With a larger
+/// `kClusterSize`, loads may be multicast, so a stage is free only when the MMAs of the whole cluster have read it.
+template <int kStages, int kBlocks = 1, int kClusterSize = kBlocks>
+class UmmaPipeline : public StageRing<kStages> {
+  using Base = StageRing<kStages>;
+
+ public:
+  /// Initialises the barriers. One thread of each block calls this, and then the cluster (or the lone block)
+  /// synchronises; see fence_barrier_init().
+  static TW_DEVICE void init(PipelineBarriers<kStages>& barriers) {
+    TW_UNROLL
+    for (int stage = 0; stage < kStages; ++stage) {
+      barriers.full[stage].init(1);
+      barriers.empty[stage].init(kClusterSize / kBlocks);
+    }
+  }
+
+  /// Starts at stage 0, on the first lap.
+  TW_DEVICE explicit UmmaPipeline(PipelineBarriers<kStages>& barriers) : Base(barriers) {}
+
+  /// Loader: waits until the next stage is empty. In a lone block or a leader, also announces `bytes` bytes for it.
+  TW_DEVICE typename TmaPipeline<kStages>::Slot acquire(int bytes) {
+    const int stage = this->wait_until_empty();
+    if (kBlocks == 1 || rank_in_pair() == 0) this->barriers_.full[stage].arrive_and_expect_tx(bytes);
+    return {stage, this->barriers_.full[stage]};
+  }
+
+  /// Loader: waits until every stage has been released. Until then, MMAs still signal this block's barriers.
+  TW_DEVICE void drain() {
+    TW_NO_UNROLL
+    for (int i = 0; i < kStages; ++i) this->wait_until_empty();
+  }
+
+  /// Issuer: has the oldest stage that it holds released when the MMAs issued so far have finished. It does not wait.
+  TW_DEVICE void release() {
+    Mbarrier& empty = this->barriers_.empty[this->oldest_.stage];
+    if constexpr (kClusterSize == 1) {
+      umma_arrive(empty);
+    } else {
+      umma_arrive_multicast<kBlocks>(empty, (1 << kClusterSize) - 1);
+    }
+    this->oldest_.advance();
+  }
+};
+
+}  // namespace tw
