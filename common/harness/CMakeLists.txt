@@ -19,3 +19,7 @@ add_library(tw::harness ALIAS tw_harness)
 target_link_libraries(tw_harness PUBLIC tw::fixtures tw::doctest_main
                       PRIVATE fmt::fmt nlohmann_json::nlohmann_json tw::warnings)
 set_source_files_properties(counters.cpp PROPERTIES COMPILE_OPTIONS -O0)  # Halves the time to compile the JSON parser.
+
+# The fixture of chapter 17. It works on the host, at the sizes of the benchmark too, and so is always optimised.
+target_sources(tw_fixtures PRIVATE fp8_fixture.cpp)
+set_source_files_properties(fp8_fixture.cpp PROPERTIES COMPILE_OPTIONS -O2)
