@@ -6,6 +6,8 @@
 #include <array>
 #include <stdexcept>
 
+#include "harness/seed.hpp"
+
 namespace tw::harness {
 namespace {
 
@@ -73,7 +75,7 @@ AttentionFixture::AttentionFixture(const AttentionCase& sizes, Element element, 
   raw_.query_lengths = upload_lengths(query_lengths_, sizes.query_lengths, sizes.batch);
   raw_.key_lengths = upload_lengths(key_lengths_, sizes.key_lengths, sizes.batch);
 
-  std::uint64_t seed = 0;
+  std::uint64_t seed = class_seed();
   const auto input = [&](DeviceBuffer& buffer, std::array<int, 3> extents, const std::vector<int>& lengths,
                          Arrangement arrangement) {
     if (sizes.packed) arrangement = {};

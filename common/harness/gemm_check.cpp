@@ -1,8 +1,11 @@
 #include "harness/gemm_check.hpp"
 
 #include <string>
+#include <vector>
 
+#include "harness/drawn_case.hpp"
 #include "harness/gemm_fixture.hpp"
+#include "harness/seed.hpp"
 
 namespace tw::harness {
 namespace {
@@ -22,7 +25,9 @@ void check_gemm_once(const GemmKernel& kernel, const GemmCase& problem) {
 }
 
 void check_gemm(const GemmKernel& kernel, std::initializer_list<GemmCase> problems) {
-  for (GemmCase problem : problems) {
+  std::vector<GemmCase> all = problems;
+  if (const std::optional<GemmCase> drawn = drawn_case(all, class_seed())) all.push_back(*drawn);
+  for (GemmCase problem : all) {
     problem.values = Values::kSmallIntegers;
     const GemmFixture exact(kernel.form, problem);
     run(kernel, problem, exact);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "harness/error_map.hpp"
+#include "harness/seed.hpp"
 
 namespace tw::harness {
 namespace {
@@ -75,7 +76,7 @@ GemmFixture::GemmFixture(const GemmForm& form, const GemmCase& problem) {
   product_ = {.a = shape_matrix(form.input, a_rows, a_columns, form.a_k_major, alignment, gap),
               .b = shape_matrix(form.input, problem.n, problem.k, form.b_k_major, alignment, 2 * gap),
               .c = shape_matrix(form.output, problem.m, problem.n, true, alignment, 3 * gap),
-              .old_c = {problem.values, 3 * problem.seed + 2},
+              .old_c = {problem.values, 3 * (problem.seed + class_seed()) + 2},
               .alpha = problem.alpha,
               .beta = problem.beta,
               .bias = shape_matrix(form.output, form.bias ? 1 : 0, problem.n, true, 1, 0),
@@ -102,7 +103,7 @@ GemmFixture::GemmFixture(const GemmForm& form, const GemmCase& problem) {
     if (!grouped) fill(item.a, {problem.values, item.old_c.seed - 2});
     fill(item.b, {problem.values, item.old_c.seed - 1});
   }
-  fill(product_.bias, {problem.values, ~problem.seed});
+  fill(product_.bias, {problem.values, ~(problem.seed + class_seed())});
   reset_output();
 }
 

@@ -7,12 +7,13 @@
 #include "harness/counters.hpp"
 #include "harness/device_vector.hpp"
 #include "harness/row_reference.hpp"
+#include "harness/seed.hpp"
 
 namespace tw::harness {
 
 /// A value between -4 and 4 that looks random.
 inline float scattered(int row, int column) {
-  const std::uint32_t bits = (static_cast<std::uint32_t>(row) * 40503 + column + 1) * 2654435761u;
+  const std::uint32_t bits = (static_cast<std::uint32_t>(row + class_seed()) * 40503 + column + 1) * 2654435761u;
   return static_cast<float>((bits ^ bits >> 15) * 2246822519u >> 16) / 8192 - 4;
 }
 

@@ -7,6 +7,7 @@
 
 #include "harness/counters.hpp"
 #include "harness/device_vector.hpp"
+#include "harness/seed.hpp"
 #include "harness/transposed.hpp"
 
 namespace tw::harness {
@@ -19,7 +20,7 @@ void check_transpose(Status (*transpose)(const TransposeProblem<T>&, cudaStream_
   const std::int64_t ld_out = rows + 64;
   std::vector<T> in((rows - 1) * ld_in + columns);
   auto* bytes = reinterpret_cast<unsigned char*>(in.data());
-  std::uint64_t state = 1;
+  std::uint64_t state = 1 + class_seed();
   for (std::size_t i = 0; i < in.size() * sizeof(T); ++i) {
     state = state * 6364136223846793005 + 1;
     bytes[i] = state >> 57;  // Never 0xff, which the output starts as.

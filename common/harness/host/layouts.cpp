@@ -4,6 +4,8 @@
 #include <utility>
 #include <vector>
 
+#include "harness/seed.hpp"
+
 namespace tw::host {
 namespace {
 
@@ -14,7 +16,7 @@ constexpr std::int64_t kMostIndices = 1 << 16;
 /// Draws the same numbers with every standard library, which its distributions and std::shuffle do not.
 class Dice {
  public:
-  explicit Dice(int seed) : engine_(seed) {}
+  explicit Dice(int seed) : engine_(seed + harness::class_seed()) {}
 
   int below(std::size_t limit) { return static_cast<int>(engine_() % limit); }
 
