@@ -46,6 +46,7 @@ add_library(tw_cli STATIC
   running/diagnose_source.cpp
   running/gpu.cpp
   running/json.cpp
+  running/launcher.cpp
   running/presentation.cpp
   running/simulation.cpp
   support/files.cpp

@@ -76,6 +76,26 @@ TEST_CASE("beside a GPU the tour times what the card can run, and simulates the 
              "is for CUDA 12.4");
 }
 
+TEST_CASE("a launcher takes the GPU runs to a card that this machine lacks") {
+  const std::string libraries = FAKE_DRIVER_FOLDER ":" + (checkout().root() / "build/sim").string();
+  write_file(checkout().root() / "queue.sh", "echo \"$1\" >>jobs.log; shift; echo queued >&2; sleep \"${WAIT:-0}\"\n" +
+                                                 ("LD_LIBRARY_PATH='" + libraries + "' exec \"$@\"\n"));
+  const std::string queue = "sh queue.sh 'one gpu'";
+  const ProcessResult check = checkout().tw({"check", "04.1", "--solutions", "--launcher", queue});
+  CHECK_SAYS(check.output, "(in the simulator and on the Fake A100)");
+  CHECK(read_file(checkout().root() / "jobs.log") == "one gpu\none gpu\n");  // To ask for the card, and to run.
+  CHECK_SAYS(checkout().tw({"bench", "old", "--launcher", queue}).output, "queued\nasked for: old");
+
+  const ProcessResult after_waiting = checkout().tw({"check", "04.1", "--solutions", "--on", "gpu", "--launcher", queue},
+                                                    {{"WAIT", "2.5"}, {"TW_TIME_LIMIT", "2"}});
+  CHECK_SAYS(after_waiting.output, "PASS");
+
+  const ProcessResult refused = checkout().tw({"check", "04.1", "--solutions", "--launcher", "echo no partition; false"});
+  CHECK(refused.status == 3);
+  CHECK_SAYS(refused.output, "did not start the program (exit code 1):\n    no partition");
+  CHECK_SAYS(checkout().tw({"bench", "--launcher", "env"}).output, "where the launcher 'env' runs programs, ");
+}
+
 TEST_CASE("the simulator's finding fails a kernel whose numbers are right, at the learner's line") {
   checkout().write_kernel("out[threadIdx.x] = threadIdx.x;");
   const ProcessResult result = checkout().tw({"check", "04.1"});

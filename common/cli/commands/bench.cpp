@@ -3,6 +3,7 @@
 #include "cli/commands/commands.hpp"
 #include "cli/running/benchmark.hpp"
 #include "cli/running/build.hpp"
+#include "cli/running/launcher.hpp"
 #include "cli/support/text.hpp"
 
 namespace tw::cli {
@@ -54,6 +55,7 @@ Command bench_command() {
             "MODES",
             {"KK", "KN", "MK", "MN"}},
            {"--plans", &options->plans, "Time every plan that tw::gemm has for them, beside the cost model's estimate"},
+           launcher_option(),
            {"--json", &options->json, "Also write the results here", "FILE"},
            {"--commit", &options->commit, "The commit to record; by default git is asked", "HASH"}},
           [options] { return run_bench(*options); }};

@@ -6,6 +6,7 @@
 #include "cli/commands/commands.hpp"
 #include "cli/course/progress.hpp"
 #include "cli/running/checker.hpp"
+#include "cli/running/launcher.hpp"
 #include "cli/running/presentation.hpp"
 
 namespace tw::cli {
@@ -76,6 +77,7 @@ Command check_command() {
        {"--all", &options->all, "Check every exercise"},
        {"--solutions", &options->solutions, "Check our solutions in place of your files"},
        {"--on", &options->on, "Run only there; the default is the simulator, then a GPU that can", "", {"sim", "gpu"}},
+       launcher_option(),
        {"--json", &options->json, "Print JSON"},
        {"--verbose", &options->verbose, "Show everything that the compiler and the check printed"}},
       [options] { return run_check(*options); }};

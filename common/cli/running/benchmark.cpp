@@ -6,6 +6,7 @@
 
 #include "cli/command.hpp"
 #include "cli/running/gpu.hpp"
+#include "cli/running/launcher.hpp"
 #include "cli/support/text.hpp"
 
 namespace tw::cli {
@@ -56,7 +57,7 @@ int run_timing_program(const Target& program, std::vector<std::string> arguments
   }
   const ProcessOptions environment = prepare_benchmark(program);
   arguments.insert(arguments.begin(), program.binary);
-  const int status = run_attached(arguments, environment);
+  const int status = run_attached_beside_gpu(arguments, environment);
   return status <= kCannotTell ? status : kFailed;
 }
 

@@ -9,6 +9,7 @@
 #include "cli/course/progress.hpp"
 #include "cli/running/diagnosis.hpp"
 #include "cli/running/gpu.hpp"
+#include "cli/running/launcher.hpp"
 #include "cli/support/process.hpp"
 #include "cli/support/terminal.hpp"
 #include "cli/support/text.hpp"
@@ -83,9 +84,10 @@ void run_in_simulator(Outcome& outcome, Subject subject) {
 
 void run_on_gpu(Outcome& outcome, Subject subject) {
   static std::mutex one_at_a_time;  // The large sizes of several checks may not fit together.
-  const std::scoped_lock lock(one_at_a_time);
+  std::unique_lock lock(one_at_a_time, std::defer_lock);
+  if (launcher().empty()) lock.lock();  // Otherwise the scheduler shares out the cards.
   const Exercise& exercise = *outcome.exercise;
-  judge(outcome, run_process(check_command(exercise, subject), {.time_limit = time_limit(exercise)}), "gpu");
+  judge(outcome, run_beside_gpu(check_command(exercise, subject), {.time_limit = time_limit(exercise)}), "gpu");
 }
 
 bool gpu_can_run(const Exercise& exercise) { return find_gpu().gpu && find_gpu().gpu->can_run(exercise.arch); }

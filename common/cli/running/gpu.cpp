@@ -5,6 +5,10 @@
 
 #include <array>
 
+#include "cli/running/launcher.hpp"
+#include "cli/support/files.hpp"
+#include "cli/support/text.hpp"
+
 namespace tw::cli {
 namespace {
 
@@ -43,6 +47,23 @@ GpuSearch search() {
   return {Gpu{name.data(), 10 * major + minor}, ""};
 }
 
+constexpr std::string_view kCardLabel = "card: ";
+
+GpuSearch search_through_launcher() {
+  fmt::print(stderr, "tw: asking the launcher for a GPU\n");
+  const ProcessResult result = run_beside_gpu({build_folder() / "bin/tw", "doctor", "--card"});
+  for (const std::string& line : split_lines(result.output)) {
+    const std::size_t label = line.find(kCardLabel);
+    if (label == std::string::npos) continue;
+    const std::string answer = line.substr(label + kCardLabel.size()), words = answer.substr(answer.find(' ') + 1);
+    if (const int capability = leading_integer(answer); capability > 0) return {Gpu{words, capability}, ""};
+    throw Error(fmt::format("where the launcher '{}' runs programs, {}", launcher(), words), kCannotTell);
+  }
+  throw Error("the launcher's node cannot run this checkout's programs. Does it share this folder?\n" +
+                  indent(result.output, 4),
+              kCannotTell);
+}
+
 }  // namespace
 
 bool Gpu::can_run(const std::string& arch) const {
@@ -51,8 +72,13 @@ bool Gpu::can_run(const std::string& arch) const {
 }
 
 const GpuSearch& find_gpu() {
-  static const GpuSearch result = search();
+  static const GpuSearch result = launcher().empty() ? search() : search_through_launcher();
   return result;
+}
+
+std::string card_line(const GpuSearch& search) {
+  const Gpu gpu = search.gpu.value_or(Gpu{search.why_none, 0});
+  return fmt::format("{}{} {}\n", kCardLabel, gpu.capability, gpu.name);
 }
 
 }  // namespace tw::cli

@@ -18,7 +18,10 @@ struct GpuSearch {
   std::string why_none;
 };
 
-/// Asks the driver, once, about the first visible card.
+/// Asks the driver, once, about the first visible card; with a launcher, the driver of the node that it gives us.
 const GpuSearch& find_gpu();
+
+/// The line with which `tw doctor --card` answers that question from the node.
+std::string card_line(const GpuSearch& search);
 
 }  // namespace tw::cli
