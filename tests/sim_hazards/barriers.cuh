@@ -161,10 +161,10 @@ HAZARD(arrival_after_expect_tx, .threads = 1) {
 }
 
 // A block barrier does not tell the peer.
-//> error mbarrier-init
-//> Nothing orders this use of the mbarrier at byte 0 of shared `ready` after its mbarrier.init
+//> warning missing-init-fence
+//> Only a relaxed cluster barrier orders this use of the mbarrier at byte 0 of shared `ready` after its mbarrier.init
 //> use by thread 0 (warp 0, lane 0) of block 0
-//> a cluster barrier if other blocks use it
+//> fence.mbarrier_init
 HAZARD(peer_uses_it_before_init, .threads = 32, .blocks = 2, .cluster = 2) {
   __shared__ tw::Mbarrier ready;
   if (threadIdx.x == 0) ready.init(1);  // <
@@ -175,6 +175,23 @@ HAZARD(peer_uses_it_before_init, .threads = 32, .blocks = 2, .cluster = 2) {
   const std::uint32_t remote = tw::address_in_block(ready.address(), 1);
   if (is_thread(0)) asm volatile("mbarrier.arrive.release.cluster.shared::cluster.b64 _, [%0];" ::"r"(remote));  // <
   if (blockIdx.x == 1) ready.wait(0);
+}
+
+//> error mbarrier-init
+//> Nothing orders this use of the mbarrier at byte 0 of shared `ready` after its mbarrier.init
+//> a cluster barrier if other blocks use it
+HAZARD(init_after_the_cluster_barrier, .threads = 32, .blocks = 2, .cluster = 2) {
+  __shared__ tw::Mbarrier ready;
+  if (faulty) tw::cluster_arrive_relaxed();
+  if (is_thread(0, 1)) ready.init(1), atomicExch(m.data, 1);  // <
+  tw::fence_barrier_init();
+  if (!faulty) tw::cluster_arrive_relaxed();
+  tw::cluster_wait();
+  while (atomicAdd(m.data, 0) == 0) {
+  }  // Only so that the init comes first on every schedule.
+  const std::uint32_t remote = tw::address_in_block(ready.address(), 1);
+  if (is_thread(0)) asm volatile("mbarrier.arrive.release.cluster.shared::cluster.b64 _, [%0];" ::"r"(remote));  // <
+  if (is_thread(0, 1)) ready.wait(0);
 }
 
 //> error mbarrier-init

@@ -55,6 +55,23 @@ HAZARD(tma_beside_wgmma, .threads = 128) {
   full.wait(0);
 }
 
+HAZARD(softmax_beside_wgmma, .threads = 128) {
+  __shared__ alignas(128) int stage[kOperandWords];
+  __shared__ tw::Mbarrier empty;
+  clear(stage);
+  set_up(empty, 256);
+  float4 sums{};
+  for (int batch = 0; batch < 2; ++batch) {
+    tw::warpgroup_arrive();
+    WGMMA(sums, stage);
+    tw::warpgroup_commit_batch();
+    if (faulty) tw::warpgroup_wait<0>();
+    asm volatile("ex2.approx.ftz.f32 %0, %0;" : "+r"(m.out[threadIdx.x]));
+    tw::warpgroup_wait<0>();
+    if (!faulty || batch == 1) empty.arrive();
+  }
+}
+
 // Every round leaves records that last as long as the launch.
 HAZARD(many_rounds) {
   for (int round = 0; round < 30000; ++round) {

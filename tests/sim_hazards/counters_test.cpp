@@ -9,9 +9,10 @@
 namespace tw::cli {
 namespace {
 
-void check_counters(const char* kernel, const char* variant, const SimulatedRun::Counters& expected) {
+void check_counters(const char* kernel, const char* variant, const SimulatedRun::Counters& expected,
+                    const char* program = TW_HAZARDS) {
   for (std::uint64_t seed = 0; seed < 3; ++seed) {
-    const SimulatedRun run({TW_HAZARDS, kernel, variant}, {.seed = seed});
+    const SimulatedRun run({program, kernel, variant}, {.seed = seed});
     INFO(std::string(kernel), " ", std::string(variant), " with seed ", seed);
     CHECK(run.findings.empty());
     for (const auto& entry : expected) CHECK_MESSAGE(run.counters.at(entry.first) == entry.second, entry.first);
@@ -81,6 +82,41 @@ TEST_CASE("TMA beside wgmma") {
                   {"mma_with_copy_in_flight", 0},
                   {"max_mma_groups_in_flight", 1},
                   {"async_stores_overlapping_mma", 0}});
+}
+
+TEST_CASE("exponentials and releases beside wgmma") {
+  check_counters("softmax_beside_wgmma", "sound",
+                 {{"exponentials", 256},
+                  {"exponentials_under_own_mma", 256},
+                  {"exponentials_overlapping_mma", 256},
+                  {"max_mma_waits_per_arrival", 1}});
+  check_counters(
+      "softmax_beside_wgmma", "faulty",
+      {{"exponentials_under_own_mma", 0}, {"exponentials_overlapping_mma", 0}, {"max_mma_waits_per_arrival", 2}});
+}
+
+TEST_CASE("an epilogue beside tcgen05") {
+  check_counters("epilogue_beside_mma", "sound",
+                 {{"mma_instructions", 2},
+                  {"mma_flops", 2 * 2 * 128 * 16 * 16},
+                  {"mma_issuing_threads", 1},
+                  {"mma_from_tmem", 0},
+                  {"mma_after_drain", 0},
+                  {"max_mma_groups_in_flight", 2},
+                  {"max_tmem_columns", 32},
+                  {"tmem_load_requests", 2},
+                  {"tmem_load_bytes", 256},
+                  {"tmem_loads_overlapping_mma", 1},
+                  {"exponentials_overlapping_mma", 32}},
+                 TW_HAZARDS_SM100);
+  check_counters("epilogue_beside_mma", "faulty",
+                 {{"mma_after_drain", 1},
+                  {"max_mma_groups_in_flight", 1},
+                  {"tmem_loads_overlapping_mma", 0},
+                  {"exponentials_overlapping_mma", 0}},
+                 TW_HAZARDS_SM100);
+  check_counters("own_store_read_back_early", "sound", {{"tmem_store_requests", 1}, {"tmem_store_bytes", 128}},
+                 TW_HAZARDS_SM100);
 }
 
 TEST_CASE("conflicts are charged to their source line, and opcodes are counted") {

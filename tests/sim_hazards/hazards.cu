@@ -2,12 +2,18 @@
 // Launches kernels of this folder. Some of the faulty ones hang a real GPU.
 #include <cstdio>
 
+#ifdef TW_BLACKWELL
+#include "sm100_allocation.cuh"
+#include "sm100_ordering.cuh"
+#include "sm100_pairs.cuh"
+#else
 #include "asynchronous.cuh"
 #include "barriers.cuh"
 #include "counted.cuh"
 #include "instructions.cuh"
 #include "memory.cuh"
 #include "races.cuh"
+#endif
 
 namespace {
 

@@ -17,6 +17,7 @@ struct Expectation {
   std::vector<std::string> phrases;
   std::set<std::string> consequences;
   std::set<std::string> lines;
+  std::string program;
 };
 
 std::string short_name(const fs::path& file, int line) { return file.filename().string() + ":" + std::to_string(line); }
@@ -27,13 +28,14 @@ std::string kernel_name(const std::string& line) {
 }
 
 void read_expectations(const fs::path& file, std::vector<Expectation>& all) {
+  const char* program = file.filename().string().starts_with("sm100") ? TW_HAZARDS_SM100 : TW_HAZARDS;
   int number = 0;
   for (const std::string& line : split_lines(read_file(file))) {
     ++number;
     const bool is_open = !all.empty() && all.back().kernel.empty();
     if (line.starts_with("//> ") && !is_open) {
       const std::size_t space = line.rfind(' ');
-      all.push_back({{}, line.substr(4, space - 4), line.substr(space + 1), {}, {}, {}});
+      all.push_back({{}, line.substr(4, space - 4), line.substr(space + 1), {}, {}, {}, program});
     } else if (line.starts_with("//> ")) {
       all.back().phrases.push_back(line.substr(4));
     } else if (line.starts_with("//+ ")) {
@@ -80,7 +82,7 @@ TEST_CASE("each fault is reported once, at its lines, on every schedule") {
   for (const Expectation& expected : expectations()) {
     for (std::uint64_t seed = 0; seed < kSeeds; ++seed) {
       INFO(expected.kernel, " with seed ", seed);
-      check_faulty(expected, SimulatedRun({TW_HAZARDS, expected.kernel, "faulty"}, {.seed = seed}));
+      check_faulty(expected, SimulatedRun({expected.program, expected.kernel, "faulty"}, {.seed = seed}));
     }
   }
 }
@@ -88,7 +90,7 @@ TEST_CASE("each fault is reported once, at its lines, on every schedule") {
 TEST_CASE("each sound twin has no finding, on any schedule") {
   for (const Expectation& expected : expectations()) {
     for (std::uint64_t seed = 0; seed < kSeeds; ++seed) {
-      const SimulatedRun run({TW_HAZARDS, expected.kernel, "sound"}, {.seed = seed});
+      const SimulatedRun run({expected.program, expected.kernel, "sound"}, {.seed = seed});
       INFO(expected.kernel, " with seed ", seed, "\n", report_of(run));
       CHECK(run.findings.empty());
       CHECK(run.exit_code == kGood);
@@ -115,16 +117,22 @@ TEST_CASE("a report lists the library frames behind the user's line") {
 }
 
 TEST_CASE("skipping a wait of a sound kernel gives the finding of its faulty twin") {
+  const std::vector<Expectation> all = expectations();
   const std::pair<std::string, std::string> kernels_and_waits[] = {
       {"write_after_read", "if (!faulty) __syncthreads();"},
       {"barrier_but_no_wait", "cp_async_wait"},
       {"read_under_a_bulk_load", "full.wait(0)"},
       {"tma_store_without_fence", "tma_store_fence"},
       {"flag_without_release", "st.release"},
-      {"ahead_of_the_previous_kernel", "wait_for_previous_grid"}};
+      {"ahead_of_the_previous_kernel", "wait_for_previous_grid"},
+      {"store_handed_on_early", "if (!faulty) WAIT_ST();"},
+      {"accumulator_released_early", "if (!faulty) WAIT_LD();"},
+      {"no_fence_after_the_commit", "FENCE_AFTER"},
+      {"no_fence_before_the_barrier", "FENCE_BEFORE"}};
   for (const auto& entry : kernels_and_waits) {
     const std::string& kernel = entry.first;
-    const std::vector<std::string> command = {TW_HAZARDS, kernel, "sound"};
+    const std::string& program = std::ranges::find(all, kernel, &Expectation::kernel)->program;
+    const std::vector<std::string> command = {program, kernel, "sound"};
     const std::set<Place> waits = SimulatedRun(command, {}).waits;
     const auto place = std::ranges::find_if(waits, [&entry](const Place& candidate) {
       return contains(split_lines(read_file(candidate.path())).at(candidate.line - 1), entry.second);
@@ -132,7 +140,7 @@ TEST_CASE("skipping a wait of a sound kernel gives the finding of its faulty twi
     REQUIRE_MESSAGE(place != waits.end(), kernel);
     const SimulatedRun skipped(command, {.skipped_wait = short_name(place->file, place->line)});
     REQUIRE_MESSAGE(!skipped.findings.empty(), kernel);
-    CHECK(skipped.findings[0].kind == SimulatedRun({TW_HAZARDS, kernel, "faulty"}, {}).findings.at(0).kind);
+    CHECK(skipped.findings[0].kind == SimulatedRun({program, kernel, "faulty"}, {}).findings.at(0).kind);
   }
 }
 

@@ -9,7 +9,7 @@
 
 namespace tw::sim {
 
-/// Something with 32 clock entries: a warp, a warp's unit for `cp.async`, or 32 mbarriers.
+/// Something with 32 clock entries: a warp, a warp's unit for `cp.async` or `tcgen05`, or 32 mbarriers.
 using Actor = uint32_t;
 /// A stretch of an actor's life between two of its releases. The first is 1.
 using Epoch = uint32_t;

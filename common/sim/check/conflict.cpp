@@ -30,8 +30,13 @@ Diagnosis between_strong(const Event& earlier, const Event& later, const Launch&
           "For data, put a barrier between the two; for a flag, use cuda::atomic_ref with release and acquire."};
 }
 
-Diagnosis with_unfinished(const Event& earlier) {
+Diagnosis with_unfinished(const Event& earlier, const Launch& launch) {
   const bool is_source = earlier.kind.effect == Effect::kRead;
+  if (launch.program().origins[earlier.instruction].statement->opcode.starts_with("tcgen05")) {
+    return {"unfinished-mma", Severity::kError, "the tensor core may still be reading it",
+            "Release the stage with tcgen05.commit from the issuing thread, and wait on that barrier before it is "
+            "overwritten."};
+  }
   if (earlier.kind.agent == Agent::kMma) {
     return {"unfinished-mma", Severity::kError, "that MMA may still be reading its operands",
             "Wait for the MMA (wgmma.wait_group) before the stage is released or overwritten."};
@@ -56,7 +61,7 @@ Diagnosis diagnose(const Event& earlier, const Event& later, const Launch& launc
     return {"redundant-write", Severity::kWarning, "both store the same value",
             "Let one thread write it, or make the store atomic."};
   }
-  if (earlier.kind.is_async()) return with_unfinished(earlier);
+  if (earlier.kind.is_async()) return with_unfinished(earlier, launch);
   constexpr const char* kCause = "nothing orders the two, so they race";
   if (earlier.actor == later.actor) {
     return {"race", Severity::kError, kCause,

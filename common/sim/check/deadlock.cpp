@@ -74,6 +74,12 @@ Explanation explain(const Warp& warp, const Path& path) {
               "for " + std::to_string(path.key) + " registers a thread, but the block has only " +
                   std::to_string(warp.cta().free_registers) + " free in all",
               "Give up at least as many registers with setmaxnreg.dec as setmaxnreg.inc asks for."};
+    case Wait::kTensorMemory:
+      return {8, "for " + std::to_string(path.key) + " columns of tensor memory, which the block does not have free",
+              "Allocate at most 512 columns at a time, and free the old ones first."};
+    case Wait::kPeer:
+      return {8, "for a warp of the pair's other block to do the same",
+              "With .cta_group::2, one warp of each block must allocate and free, with no barrier between the two."};
     case Wait::kWarpBarrier:
       return {1, "for the divergent lanes " + hex(path.key & warp.alive() & ~path.lanes) + " of the warp",
               kConvergeCure};

@@ -17,6 +17,7 @@ void Knowledge::join(const Knowledge& other) {
   ordinary.join(other.ordinary);
   async_shared.join(other.async_shared);
   async_global.join(other.async_global);
+  tensor.join(other.tensor);
 }
 
 void LaneKnowledge::learn(LaneMask lanes, const Knowledge& news) {
@@ -38,7 +39,7 @@ void LaneKnowledge::learn(LaneMask lanes, const Knowledge& news) {
 
 void LaneKnowledge::learn(LaneMask lanes, const LaneKnowledge& other) {
   for (const Group& group : other.groups_) {
-    if ((group.lanes & lanes) != 0 && !group.knowledge.ordinary.empty()) learn(group.lanes & lanes, group.knowledge);
+    if ((group.lanes & lanes) != 0 && !group.knowledge.empty()) learn(group.lanes & lanes, group.knowledge);
   }
 }
 
@@ -97,6 +98,23 @@ void WarpClocks::proxy_fence(LaneMask lanes, bool shared, bool global) {
   }
 }
 
+void WarpClocks::tensor_release_fence(LaneMask lanes) {
+  for (const auto& [fenced_lanes, past] : snapshot(lanes)) {
+    Knowledge news{{}, {}, {}, past.tensor};
+    news.tensor.join(past.ordinary);
+    known_.learn(fenced_lanes, news);
+    for (LaneKnowledge& fenced : fenced_) fenced.learn(fenced_lanes, news);
+  }
+}
+
+void WarpClocks::tensor_acquire_fence(LaneMask lanes) {
+  for (const LaneKnowledge& observed : observed_) {
+    for (const auto& [observers, news] : observed.groups()) {
+      if (!news.tensor.empty()) known_.learn(observers & lanes, {{}, {}, {}, news.tensor});
+    }
+  }
+}
+
 void SyncWords::read(WarpClocks& clocks, const Access& access, bool acquires) const {
   if (released_.empty()) return;
   for (size_t level = 0; level < levels_within(access.scope); ++level) {
@@ -117,7 +135,7 @@ void SyncWords::write(WarpClocks& clocks, const Access& access, bool releases, b
   const Knowledge past = releases ? clocks.release(lane_bit(access.lane)) : Knowledge();
   for (size_t level = 0; level < levels_within(access.scope); ++level) {
     const Knowledge news = releases ? past : clocks.release_relaxed(lane_bit(access.lane), static_cast<Scope>(level));
-    if (!news.ordinary.empty()) released_[key_of(access, level)].join(news);
+    if (!news.empty()) released_[key_of(access, level)].join(news);
   }
 }
 

@@ -11,10 +11,11 @@
 
 namespace tw::sim {
 
-/// A CTA owns this many actors: its warps, then their units for `cp.async`, then its mbarriers.
+/// A CTA owns this many actors: its warps, then their units for `cp.async` and for `tcgen05`, then its mbarriers.
 inline constexpr Actor kActorsPerCta = 128;
 inline constexpr Actor kFirstCopyUnit = 32;
-inline constexpr Actor kFirstMbarrierActor = 64;
+inline constexpr Actor kFirstTensorUnit = 64;
+inline constexpr Actor kFirstMbarrierActor = 96;
 
 /// The threads with which an operation synchronises. One GPU is simulated, so `.sys` is `kGpu`.
 enum class Scope : uint8_t { kCta, kCluster, kGpu };
@@ -24,8 +25,11 @@ struct Knowledge {
   Clock ordinary;
   /// The part of `ordinary` that a proxy fence has since made visible to the asynchronous units, in each space.
   Clock async_shared, async_global;
+  /// What `tcgen05.fence::before_thread_sync` has passed on. Relaxed synchronisation carries it too.
+  Clock tensor = {};
 
   void join(const Knowledge& other);
+  [[nodiscard]] bool empty() const { return ordinary.empty() && tensor.empty(); }
   bool operator==(const Knowledge&) const = default;
 };
 
@@ -73,6 +77,9 @@ class WarpClocks {
   void acquire_fence(LaneMask lanes, Scope scope);
   void release_fence(LaneMask lanes, Scope scope);
   void proxy_fence(LaneMask lanes, bool shared, bool global);
+  /// `tcgen05.fence::before_thread_sync` and `tcgen05.fence::after_thread_sync`.
+  void tensor_release_fence(LaneMask lanes);
+  void tensor_acquire_fence(LaneMask lanes);
 
  private:
   /// What each of `lanes` knows, and what they have done.

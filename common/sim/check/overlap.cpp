@@ -1,7 +1,9 @@
 #include "check/overlap.hpp"
 
 #include <algorithm>
+#include <span>
 
+#include "exec/cta.hpp"
 #include "exec/launch.hpp"
 #include "exec/warp_state.hpp"
 
@@ -10,6 +12,12 @@ namespace {
 
 /// Bounds the work for a kernel that never waits for its copies.
 constexpr size_t kMaxOpenBatches = 512;
+/// A loop's work shares an entry with one of so many before it.
+constexpr size_t kMergeWindow = 32;
+
+const Clock& clock_of(Warp& warp) {
+  return warp.state().clocks.known().group_of(first_lane(warp.active())).knowledge.ordinary;
+}
 
 /// Whether some lane of the warp knows that the event is over.
 bool is_over(Warp& warp, EventId event, LaneMask lanes) {
@@ -38,27 +46,38 @@ void OverlapMeter::copy_issued(Warp& warp, EventId event, LaneMask lanes, uint64
   batches_.back().uncounted += overlaps ? 0 : 1;
 }
 
-void OverlapMeter::store_issued(Warp& warp, EventId event) {
-  if (mma_may_be_running(warp)) {
-    warp.count(Counter::kAsyncStoresOverlappingMma, 1);
-  } else {
-    warp.launch().budget().charge(2 * sizeof(Store));
-    stores_.push_back({event, warp.current().line, false});
-  }
+bool OverlapMeter::has_own_mma_running(Warp& warp) const {
+  const EventId last = views_[warp.index()].last_mma;
+  return last != 0 && !is_over(warp, last, kAllLanes);
 }
 
-/// Credits the stores whose issue this MMA need not have waited for.
-void OverlapMeter::credit_stores(Warp& warp, Viewpoint& view) {
+void OverlapMeter::count_if_overlapping(Warp& warp, Counter counter, uint32_t amount) {
+  if (mma_may_be_running(warp)) {
+    warp.count(counter, amount);
+    return;
+  }
   const WarpClocks& clocks = warp.state().clocks;
-  const Clock& clock = clocks.known().group_of(0).knowledge.ordinary;
-  for (; view.stores_seen < stores_.size(); ++view.stores_seen) {
-    Store& store = stores_[view.stores_seen];
-    const Event& issue = warp.launch().history()[store.event];
-    // The warps of a warpgroup issue an MMA together, so each has waited for the others.
-    if (store.counted || issue.actor / 4 == clocks.actor() / 4 || clock.lanes_at(issue.actor, issue.epoch) != 0)
-      continue;
-    store.counted = true;
-    warp.launch().tally().add(store.line, Counter::kAsyncStoresOverlappingMma, 1);
+  const Work work{clocks.actor(), clocks.epoch(), warp.current().line, counter, amount};
+  for (Work& recent : std::span(work_).last(std::min(work_.size() - work_shown_, kMergeWindow))) {
+    if (recent.actor != work.actor || recent.epoch != work.epoch || recent.line != work.line) continue;
+    if (recent.counter != counter) continue;
+    recent.uncounted += amount;
+    return;
+  }
+  warp.launch().budget().charge(2 * sizeof(Work));
+  work_.push_back(work);
+}
+
+/// Credits the work that this MMA need not have waited for.
+void OverlapMeter::credit_work(Warp& warp, Viewpoint& view, unsigned issuing_warps) {
+  const WarpClocks& clocks = warp.state().clocks;
+  const Clock& clock = clock_of(warp);
+  for (work_shown_ = work_.size(); view.work_seen < work_.size(); ++view.work_seen) {
+    Work& work = work_[view.work_seen];
+    // Warps that issue an MMA together have each waited for the others.
+    if (work.actor / issuing_warps == clocks.actor() / issuing_warps) continue;
+    if (work.uncounted == 0 || clock.lanes_at(work.actor, work.epoch) != 0) continue;
+    warp.launch().tally().add(work.line, work.counter, std::exchange(work.uncounted, 0));
   }
 }
 
@@ -83,13 +102,13 @@ uint32_t OverlapMeter::survey(Warp& warp, Viewpoint& view) {
   return static_cast<uint32_t>(in_flight.size());
 }
 
-bool OverlapMeter::mma_issued(Warp& warp, EventId event) {
+bool OverlapMeter::mma_issued(Warp& warp, EventId event, unsigned issuing_warps) {
   Viewpoint& view = views_[warp.index()];
   view.last_mma = event;
-  if (view.has_copied) warp.count(Counter::kMmaByCopyingWarps, 1);
-  credit_stores(warp, view);
+  if (view.has_copied && this == &warp.cta().overlap) warp.count(Counter::kMmaByCopyingWarps, 1);
+  credit_work(warp, view, issuing_warps);
   const WarpClocks& clocks = warp.state().clocks;
-  const Clock& clock = clocks.known().group_of(0).knowledge.ordinary;
+  const Clock& clock = clock_of(warp);
   if (view.copies != copies_ || view.epoch != clocks.epoch() || view.clock != clock) {
     view.copies = copies_;
     view.epoch = clocks.epoch();

@@ -9,6 +9,7 @@
 #include <memory>
 
 #include "check/source_lines.hpp"
+#include "exec/address.hpp"
 #include "exec/launch.hpp"
 
 namespace tw::sim {
@@ -75,6 +76,10 @@ std::string Reporter::line_name(uint32_t instruction) const {
 }
 
 std::string Reporter::place(const Buffer& buffer, uint64_t address) {
+  if (buffer.address == kTensorWindow) {
+    const auto cell = static_cast<uint32_t>(address);
+    return "lane " + std::to_string(cell >> 16) + ", column " + std::to_string(cell & 0xffff) + " of " + buffer.name;
+  }
   return "byte " + std::to_string(static_cast<int64_t>(address - buffer.address)) + " of " + buffer.name;
 }
 

@@ -33,6 +33,10 @@ void report(Warp& warp, const UnwrittenRead& read) {
   }
   finding->message = "`" + finding->sites[0].instruction + "` reads " + Reporter::place(*read.buffer, read.address) +
                      ", which nothing has written yet.";
+  if (read.buffer->address == kTensorWindow) {
+    finding->cure = "Write the columns first. The first MMA into an accumulator must overwrite it, not add to it.";
+    return;
+  }
   finding->cure = space_of(read.address) == Space::kShared
                       ? "Write every element that is read, padding included, and wait for the writer first."
                       : "Copy to it or set it before the launch, or keep the kernel from reading it.";

@@ -33,7 +33,7 @@ std::optional<ptx::Statement> without_wait(const ptx::Statement& statement, uint
   // A barrier that also reduces has a result, which nothing could stand in for.
   const bool is_barrier = is_any({"bar.", "barrier."}) && opcode.find(".red.") == std::string::npos;
   if (is_barrier || is_any({"fence", "membar", "cp.async.wait_group", "cp.async.bulk.wait_group", "wgmma.fence",
-                            "wgmma.wait_group", "griddepcontrol.wait"})) {
+                            "wgmma.wait_group", "tcgen05.wait", "tcgen05.fence", "griddepcontrol.wait"})) {
     return replacement("bra", {operand_of(Kind::kLabel, index + 1, 0)});  // Labels count statements, so one must stay.
   }
   if (!is_any({"ld.", "st.", "atom.", "red."})) return {};

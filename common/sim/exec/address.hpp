@@ -13,6 +13,8 @@ inline constexpr uint64_t kLocalWindow = uint64_t{0x101} << 32;
 inline constexpr uint64_t kParamWindow = uint64_t{0x102} << 32;
 /// A function's address is this plus its number in the module.
 inline constexpr uint64_t kFunctionWindow = uint64_t{0x103} << 32;
+/// No instruction can name this window. It gives the cells of tensor memory an address for findings.
+inline constexpr uint64_t kTensorWindow = uint64_t{0x104} << 32;
 
 /// As on an H100, a shared address holds its CTA's rank in the cluster from this bit up.
 inline constexpr unsigned kRankShift = 24;

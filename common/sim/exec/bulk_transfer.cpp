@@ -61,7 +61,7 @@ void check_box(Warp& warp, unsigned lane, uint64_t shared, const TensorMap& map,
                     ". The pattern follows the absolute address, so it starts part of the way through.",
                 "Align the buffer to eight times the swizzle's width.", Severity::kWarning);
   }
-  if (int64_t{corner[0]} * map.element_bytes() % kPieceBytes != 0) {
+  if (int64_t{corner[0]} * map.element_bytes() % (map.packs_pairs ? 2 * kPieceBytes : kPieceBytes) != 0) {
     refuse(warp, lane,
            "The box starts at element " + std::to_string(corner[0]) +
                " of its row, which is not at a multiple of 16 bytes.",
@@ -163,7 +163,7 @@ BulkTransfer plan_tiled(Warp& warp, unsigned lane, uint64_t shared, uint64_t map
       address += at * map.stride[dimension];
     }
     for (uint32_t column = 0; column < row_bytes; column += kPieceBytes) {
-      const int64_t at = corner[0] * element_bytes + column;
+      const int64_t at = corner[0] * element_bytes / (map.packs_pairs ? 2 : 1) + column;
       int64_t inside = is_inside && at >= 0 ? std::clamp<int64_t>(tensor_row_bytes - at, 0, kPieceBytes) : 0;
       if (!is_load && inside % kPieceBytes != 0) {  // Unlike a load, a store moves whole pieces only.
         spilt_bytes = kPieceBytes - inside;
@@ -194,17 +194,24 @@ void bulk_load(Warp& warp, unsigned lane, const BulkTransfer& transfer, uint64_t
            "Set one bit for each receiving block's rank, and launch with that cluster size.");
   }
   if (transfer.pieces.empty()) return;
-  if (!multicast && rank_of(transfer.pieces[0].shared) != rank_of(barrier_address)) {
-    refuse(warp, lane, "The copy's destination and its mbarrier lie in different blocks.",
-           "Map both to the same rank.");
+  const unsigned destination = rank_of(transfer.pieces[0].shared);
+  // In a pair, the barrier's address only chooses between the even and the odd CTA.
+  const unsigned chosen_bit = transfer.in_pair ? 1 : 0;
+  if (!multicast && (destination | chosen_bit) != (rank_of(barrier_address) | chosen_bit)) {
+    refuse(warp, lane,
+           std::string("The copy's destination and its mbarrier lie in different ") +
+               (transfer.in_pair ? "pairs of blocks." : "blocks."),
+           "Map both to the same rank. Only a copy with .cta_group::2 may signal the other block of its pair.");
   }
   History& history = warp.launch().history();
   const EventId read = start(warp, Effect::kRead);
   const std::vector<PieceData> data = fetch(warp, lane, read, transfer);
 
-  for (const unsigned rank : LanesOf(multicast.value_or(lane_bit(rank_of(barrier_address) % kWarpSize)))) {
+  for (const unsigned rank : LanesOf(multicast.value_or(lane_bit(destination % kWarpSize)))) {
+    const unsigned signalled = (rank & ~chosen_bit) | (rank_of(barrier_address) & chosen_bit);
     Mbarrier& barrier =
-        Mbarrier::find(warp, lane_bit(lane), multicast ? with_rank(barrier_address, rank) : barrier_address);
+        Mbarrier::find(warp, lane_bit(lane), multicast ? with_rank(barrier_address, signalled) : barrier_address);
+    if (signalled != rank) barrier.note_signal(warp, lane);
     const EventId write = start(warp, transfer.reduction ? Effect::kUpdate : Effect::kWrite);
     MemoryAccess writer(warp, write);
     for (size_t i = 0; i < data.size(); ++i) {
@@ -213,8 +220,9 @@ void bulk_load(Warp& warp, unsigned lane, const BulkTransfer& transfer, uint64_t
     history.add_witness(read, barrier.current_phase());
     history.add_witness(write, barrier.current_phase());
     if (rank == warp.cta().rank) {
-      warp.cta().overlap.copy_issued(warp, write, lane_bit(lane),
-                                     uint64_t{barrier.phase()} << 32 | static_cast<uint32_t>(barrier.address()));
+      // A pair's MMAs are issued in the CTA that waits for both halves.
+      barrier.cta().overlap.copy_issued(warp, write, lane_bit(lane),
+                                        uint64_t{barrier.phase()} << 32 | static_cast<uint32_t>(barrier.address()));
     }
     barrier.deliver_bytes(warp, lane, static_cast<uint32_t>(data.size() * kPieceBytes));
   }
@@ -228,7 +236,7 @@ void bulk_store(Warp& warp, unsigned lane, const BulkTransfer& transfer) {
     if (from != nullptr) deliver(writer, lane, piece.other, from, piece.inside, transfer);
     warp.count(Counter::kGlobalStoreBytes, piece.inside);
   }
-  warp.cta().overlap.store_issued(warp, reader.event());
+  warp.cta().overlap.count_if_overlapping(warp, Counter::kAsyncStoresOverlappingMma, 1);
   warp.state().bulk_sources.add(reader.event(), lane_bit(lane));
   warp.state().bulk_targets.add(writer.event(), lane_bit(lane));
   warp.launch().note_progress();

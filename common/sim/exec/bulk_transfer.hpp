@@ -26,6 +26,7 @@ struct BulkTransfer {
   std::vector<Piece> pieces;
   uint16_t fill = 0;  ///< What a load writes for the bytes outside.
   Type type = Type::kB32;
+  bool in_pair = false;  ///< `.cta_group::2`: a load may signal the other CTA of its destination's pair.
   std::optional<Reduction> reduction;
 };
 

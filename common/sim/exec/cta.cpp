@@ -6,6 +6,7 @@
 #include "exec/address.hpp"
 #include "exec/launch.hpp"
 #include "exec/special_registers.hpp"
+#include "exec/tensor_memory.hpp"
 #include "exec/warp_state.hpp"
 
 namespace tw::sim {
@@ -73,12 +74,15 @@ void Cta::report_exit(const Visit& visit, unsigned lane) const {
   Reporter& reporter = launch.reporter();
   const Event& event = launch.history()[visit.event];
   const bool is_own = event.actor / kActorsPerCta == number;
-  Finding* finding = reporter.open(is_own ? "unfinished-at-exit" : "block-not-running", event.instruction);
+  const bool is_blackwell_store = is_own && launch.options().arch >= 100 && event.kind.effect == Effect::kRead;
+  const char* own_kind = is_blackwell_store ? "store-at-exit" : "unfinished-at-exit";
+  Finding* finding = reporter.open(is_own ? own_kind : "block-not-running", event.instruction);
   if (finding == nullptr) return;
   finding->sites = {reporter.site(event, lane)};
   const std::string access = "`" + finding->sites[0].instruction + "` reaches " +
                              Reporter::place(*nearest_shared(visit.address), visit.address);
   if (is_own) {
+    if (is_blackwell_store) finding->severity = Severity::kWarning;  // CUTLASS's SM100 epilogue does not wait.
     finding->message = access + ", and its block exits without waiting for it to finish.";
     finding->cure = "Wait for every asynchronous operation before the block exits: its shared memory goes to the next.";
   } else {
@@ -98,6 +102,7 @@ void Cta::threads_exited(Warp& warp, LaneMask lanes) {
   if (live_warps != 0) return;
 
   --cluster.live_ctas;
+  if (tensor_memory) tensor_memory->report_leaks();
   for (const Visit& visit : visits) {
     const LaneMask open = visit.lanes & ~launch.history().judge(visit.event, exited.ordinary).over;
     if (open != 0) report_exit(visit, first_lane(open));

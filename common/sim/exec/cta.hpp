@@ -19,6 +19,7 @@
 namespace tw::sim {
 
 struct Cluster;
+class TensorMemory;
 
 struct Cta {
   /// An access that another CTA or an asynchronous unit makes to this CTA's shared memory.
@@ -58,6 +59,7 @@ struct Cta {
   int64_t free_registers = 0;              ///< Those that `setmaxnreg.dec` has given up.
   OverlapMeter overlap;
   std::map<uint64_t, UnwrittenCopy> unwritten_copies;  ///< By generic address.
+  std::unique_ptr<TensorMemory> tensor_memory;         ///< Made at its first use.
 
  private:
   void report_exit(const Visit& visit, unsigned lane) const;

@@ -78,7 +78,9 @@ void Launch::print(const std::string& text) {
 LaunchResult Launch::run() {
   LaunchResult result;
   try {
-    Scheduler(*this).run();
+    Scheduler scheduler(*this);
+    scheduler_ = &scheduler;
+    scheduler.run();
   } catch (const Stop& stop) {
     result.outcome = stop.outcome;
     result.reason = stop.what();
@@ -88,6 +90,7 @@ LaunchResult Launch::run() {
     result.reason = "The records of this launch outgrew the memory limit of " +
                     std::to_string(options().memory_limit >> 20) + " MiB.";
   }
+  scheduler_ = nullptr;
   memory().forget_accesses();
   result.findings = reporter_.take_findings();
   result.output = std::move(output_);

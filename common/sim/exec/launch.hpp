@@ -18,6 +18,8 @@
 
 namespace tw::sim {
 
+class Scheduler;
+
 /// Thrown to end a launch early. The message is LaunchResult::reason.
 struct Stop : std::runtime_error {
   Stop(Outcome how, const std::string& reason, const Instruction* where = nullptr)
@@ -44,6 +46,8 @@ class Launch {
   [[nodiscard]] Budget& budget() { return budget_; }
   [[nodiscard]] History& history() { return history_; }
   [[nodiscard]] Reporter& reporter() { return reporter_; }
+  /// Valid while the grid runs.
+  [[nodiscard]] Scheduler& scheduler() { return *scheduler_; }
   [[nodiscard]] Tally& tally() { return tally_; }
   /// Those in global memory.
   [[nodiscard]] SyncWords& sync_words() { return sync_words_; }
@@ -85,6 +89,7 @@ class Launch {
   History history_{budget_};
   Reporter reporter_{*this};
   Tally tally_;
+  Scheduler* scheduler_ = nullptr;
   SyncWords sync_words_;
   std::vector<Buffer> shared_buffers_;
   std::vector<uint32_t> shared_offsets_;

@@ -1,6 +1,7 @@
 #include "exec/matrix_descriptor.hpp"
 
 #include <array>
+#include <bit>
 #include <cstring>
 
 #include "exec/fragments.hpp"
@@ -17,10 +18,14 @@ constexpr uint32_t kAtomRows = 8;
 uint32_t piece_address(const MatrixDescriptor& tile, uint32_t outer, uint32_t inner) {
   const uint32_t pieces = tile.span / kPieceBytes;
   const bool swaps = !tile.is_k_major && pieces == 1;
-  const uint32_t address = tile.start + outer / kAtomRows * (swaps ? tile.leading_offset : tile.stride_offset) +
-                           inner / pieces * (swaps ? tile.stride_offset : tile.leading_offset) +
-                           outer % kAtomRows * tile.span + inner % pieces * kPieceBytes;
-  return address ^ (((address >> 7) - tile.base_offset) & (pieces - 1)) << 4;
+  const uint32_t atom_rows = tile.swaps_32_bytes ? kAtomRows / 2 : kAtomRows;
+  const uint32_t atom = outer >> std::countr_zero(atom_rows);
+  const uint32_t line = outer & (atom_rows - 1);
+  const uint32_t address = tile.start + atom * (swaps ? tile.leading_offset : tile.stride_offset) +
+                           inner / pieces * (swaps ? tile.stride_offset : tile.leading_offset) + line * tile.span +
+                           inner % pieces * kPieceBytes;
+  const uint32_t row = (address >> 7) - tile.base_offset;
+  return address ^ (tile.swaps_32_bytes ? (row & 3) << 5 : (row & (pieces - 1)) << 4);
 }
 
 }  // namespace
@@ -32,26 +37,29 @@ MatrixDescriptor MatrixDescriptor::from_wgmma(uint64_t bits, bool is_k_major) {
           kSpans[bits >> 62], is_k_major};
 }
 
-void MatrixDescriptor::read(MemoryAccess& access, unsigned rank, Type type, unsigned first_row, unsigned rows,
-                            float* values) const {
-  const unsigned element_bytes = bytes_of(type);
-  const unsigned lines = is_k_major ? rows : kDepthBytes / element_bytes;
-  const unsigned pieces = (is_k_major ? kDepthBytes : rows * element_bytes) / kPieceBytes;
+void MatrixDescriptor::fetch(MemoryAccess& access, unsigned lane, unsigned rank, unsigned element_bytes,
+                             unsigned first_row, unsigned rows, unsigned depth_bytes, std::byte* packed) const {
+  const unsigned lines = is_k_major ? rows : depth_bytes / element_bytes;
+  const unsigned pieces = (is_k_major ? depth_bytes : rows * element_bytes) / kPieceBytes;
   const unsigned first_line = is_k_major ? first_row : 0;
   const unsigned first_piece = is_k_major ? 0 : first_row * element_bytes / kPieceBytes;
   const uint64_t window = with_rank(kSharedWindow, rank);
 
-  std::array<std::byte, size_t{TileProduct::kMaxN} * kDepthBytes> packed;
-  std::byte* next = packed.data();
   for (unsigned line = 0; line < lines; ++line) {
-    for (unsigned piece = 0; piece < pieces; ++piece, next += kPieceBytes) {
+    for (unsigned piece = 0; piece < pieces; ++piece, packed += kPieceBytes) {
       const uint64_t address = window + piece_address(*this, first_line + line, first_piece + piece);
-      const std::byte* data = access.at(0, address, kPieceBytes);
-      if (access.unwritten() != 0) access.require_written(0, address);
-      data != nullptr ? std::memcpy(next, data, kPieceBytes) : std::memset(next, 0, kPieceBytes);
+      const std::byte* data = access.at(lane, address, kPieceBytes);
+      if (access.unwritten() != 0) access.require_written(lane, address);
+      data != nullptr ? std::memcpy(packed, data, kPieceBytes) : std::memset(packed, 0, kPieceBytes);
     }
   }
-  if (values != nullptr) unpack_elements(type, packed.data(), rows * kDepthBytes / element_bytes, values);
+}
+
+void MatrixDescriptor::read(MemoryAccess& access, unsigned rank, Type type, unsigned first_row, unsigned rows,
+                            float* values) const {
+  std::array<std::byte, size_t{TileProduct::kMaxN} * kDepthBytes> packed;
+  fetch(access, 0, rank, bytes_of(type), first_row, rows, kDepthBytes, packed.data());
+  if (values != nullptr) unpack_elements(type, packed.data(), rows * kDepthBytes / bytes_of(type), values);
 }
 
 }  // namespace tw::sim

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <utility>
 
+#include "check/source_lines.hpp"
 #include "exec/address.hpp"
 #include "exec/cta.hpp"
 #include "exec/launch.hpp"
@@ -19,6 +20,8 @@ constexpr uint64_t kSignature = 0x7265'6972'7261'626d;
 constexpr size_t kMaxPerCta = size_t{kActorsPerCta - kFirstMbarrierActor} * kWarpSize;
 constexpr const char* kInitCure =
     "Initialise the barrier in one thread, then pass __syncthreads(), or a cluster barrier if other blocks use it.";
+constexpr const char* kInitFenceCure =
+    "Execute fence.mbarrier_init.release.cluster after the init. CUTLASS leaves it out for one of its barriers.";
 
 [[noreturn]] void misuse(Warp& warp, unsigned lane, const std::string& message, const char* cure) {
   warp.report("mbarrier-misuse", lane, message, cure);
@@ -35,6 +38,19 @@ std::pair<const Buffer*, Cta*> locate(Warp& warp, unsigned lane, uint64_t addres
   const Buffer* buffer = find_buffer(warp, lane, address, sizeof(kSignature));
   if (buffer == nullptr) warp.stop(Outcome::kIllegalAddress);
   return {buffer, warp.cta().cluster.ctas[rank_of(address)].get()};
+}
+
+/// Whether two instructions come from one call in the source, as the copies in an unrolled loop do.
+bool is_same_call(const Program& program, uint32_t a, uint32_t b) {
+  const auto chain_of = [&](uint32_t at) { return inline_chain(*program.module, *program.origins[at].statement); };
+  return a == b || (program.code[a].line == program.code[b].line && chain_of(a) == chain_of(b));
+}
+
+/// Whether `lanes` have waited for this phase of the cluster barrier.
+bool has_passed_cluster_barrier(const Warp& warp, LaneMask lanes, uint64_t phase) {
+  const WarpState& state = warp.state();
+  const bool owes_last_wait = (state.cluster_owed & ~state.cluster_arrived & lanes) != 0;
+  return warp.cta().cluster.barrier.phases > phase + (owes_last_wait ? 1 : 0);
 }
 
 }  // namespace
@@ -61,6 +77,7 @@ void Mbarrier::initialise(Warp& warp, unsigned lane, uint64_t address, uint32_t 
   std::memcpy(access.at(lane, address, sizeof(kSignature), &kSignature), &kSignature, sizeof(kSignature));
   barrier.init_ = access.event();
   barrier.init_lane_ = lane;
+  barrier.init_cluster_phase_ = cta.cluster.barrier.phases + (has_lane(warp.state().cluster_arrived, lane) ? 1 : 0);
   barrier.earlier_phases_ += std::exchange(barrier.phase_, 0);
   barrier.expected_ = barrier.pending_ = count;
   barrier.bytes_expected_ = barrier.bytes_delivered_ = 0;
@@ -90,13 +107,17 @@ Mbarrier& Mbarrier::find(Warp& warp, LaneMask lanes, uint64_t address) {
 
   Reporter& reporter = warp.launch().reporter();
   const Event& init = history[barrier.init_];
-  if (Finding* finding = reporter.open("mbarrier-init", warp.current().index, init.instruction)) {
+  const bool lacks_only_fence = has_passed_cluster_barrier(warp, unaware, barrier.init_cluster_phase_);
+  const char* kind = lacks_only_fence ? "missing-init-fence" : "mbarrier-init";
+  if (Finding* finding = reporter.open(kind, warp.current().index, init.instruction)) {
     finding->sites = {
         reporter.site(warp.current().index, "use by " + reporter.thread_name(clocks.actor(), first_lane(unaware))),
         reporter.site(init, barrier.init_lane_)};
-    finding->message = "Nothing orders this use of " + barrier.name() + " after its mbarrier.init at " +
-                       reporter.line_name(init.instruction) + ".";
-    finding->cure = kInitCure;
+    finding->severity = lacks_only_fence ? Severity::kWarning : Severity::kError;
+    finding->message =
+        (lacks_only_fence ? "Only a relaxed cluster barrier orders this use of " : "Nothing orders this use of ") +
+        barrier.name() + " after its mbarrier.init at " + reporter.line_name(init.instruction) + ".";
+    finding->cure = lacks_only_fence ? kInitFenceCure : kInitCure;
   }
   return barrier;
 }
@@ -182,12 +203,13 @@ bool Mbarrier::has_passed(Warp& warp, LaneMask lanes, unsigned parity, bool is_o
   }
   if (!passes) return false;
   Pass& pass = passes_[warp.index()];
-  const uint32_t line = warp.current().line;
-  if (pass.line == line && pass.phase == phase_ && pass.epoch != clocks.epoch() && (pass.lanes & lanes) != 0) {
-    repeated_wait_ = warp.launch().history().add(clocks, warp.current().index, {});
+  const uint32_t instruction = warp.current().index;
+  if (pass.phase == phase_ && pass.epoch != clocks.epoch() && (pass.lanes & lanes) != 0 &&
+      is_same_call(warp.launch().program(), pass.instruction, instruction)) {
+    repeated_wait_ = warp.launch().history().add(clocks, instruction, {});
     repeated_lane_ = first_lane(pass.lanes & lanes);
   }
-  pass = {line, phase_, clocks.epoch(), lanes};
+  pass = {instruction, phase_, clocks.epoch(), lanes};
   return true;
 }
 

@@ -58,7 +58,7 @@ class Mbarrier {
  private:
   /// A warp's latest successful wait.
   struct Pass {
-    uint32_t line = UINT32_MAX, phase = 0;
+    uint32_t instruction = 0, phase = 0;
     Epoch epoch = 0;
     LaneMask lanes = 0;
   };
@@ -73,6 +73,7 @@ class Mbarrier {
   unsigned slot_;
   EventId init_ = 0;  // 0 when the barrier is not valid.
   unsigned init_lane_ = 0;
+  uint64_t init_cluster_phase_ = 0;  // The phase of the cluster barrier at which that thread arrives next.
   uint32_t phase_ = 0;
   Epoch earlier_phases_ = 0;  // Of earlier barriers at this address.
   int64_t expected_ = 0, pending_ = 0;

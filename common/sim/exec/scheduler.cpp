@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "check/deadlock.hpp"
 #include "exec/address.hpp"
@@ -12,6 +13,7 @@ namespace tw::sim {
 namespace {
 
 constexpr uint64_t kResidentClusters = 2;
+constexpr uint64_t kRequestsPerRefusal = 6;
 constexpr uint32_t kShortestTurn = 16, kLongestTurn = 2048;
 /// A spin that the simulator does not recognise must not keep the block that it waits for from starting.
 constexpr uint64_t kStepsBetweenAdmissions = 4'000'000;
@@ -56,23 +58,38 @@ void Scheduler::shuffle(std::vector<T>& items) {
   for (size_t left = items.size(); left > 1; --left) std::swap(items[left - 1], items[random() % left]);
 }
 
+uint32_t Scheduler::take_next_cluster() {
+  // Seed 0 starts blocks in order. Other seeds mix those that a GPU could start together.
+  if (wave_.empty()) {
+    wave_.resize(std::min(capacity_, cluster_count_ - admitted_));
+    std::iota(wave_.rbegin(), wave_.rend(), static_cast<uint32_t>(admitted_));
+    if (launch_.options().seed != 0) shuffle(wave_);
+  }
+  const uint32_t next = wave_.back();
+  wave_.pop_back();
+  ++admitted_;
+  return next;
+}
+
+std::optional<uint32_t> Scheduler::cancel_cluster() {
+  if (admitted_ == cluster_count_) return std::nullopt;
+  // The first request is always granted, so that a kernel which can take work over does.
+  if (std::exchange(has_cancelled_, true) && launch_.options().seed != 0 && random() % kRequestsPerRefusal == 0)
+    return std::nullopt;
+  return take_next_cluster() * static_cast<uint32_t>(launch_.config().cluster.count());
+}
+
 bool Scheduler::admit() {
   const uint64_t before = admitted_;
-  for (; resident_.size() < wanted_ && admitted_ < cluster_count_; ++admitted_) {
-    // Seed 0 starts blocks in order. Other seeds mix those that a GPU could start together.
-    if (wave_.empty()) {
-      wave_.resize(std::min(capacity_, cluster_count_ - admitted_));
-      std::iota(wave_.rbegin(), wave_.rend(), static_cast<uint32_t>(admitted_));
-      if (launch_.options().seed != 0) shuffle(wave_);
-    }
+  while (resident_.size() < wanted_ && admitted_ < cluster_count_) {
+    const uint32_t number = take_next_cluster();
     Cluster& cluster = *resident_.emplace_back(std::make_unique<Cluster>());
     const auto size = static_cast<uint32_t>(launch_.config().cluster.count());
     cluster.barrier.missing = size * launch_.config().block.count();
     for (; cluster.live_ctas < size; ++cluster.live_ctas) {
-      cluster.ctas.push_back(std::make_unique<Cta>(launch_, cluster, wave_.back() * size + cluster.live_ctas));
+      cluster.ctas.push_back(std::make_unique<Cta>(launch_, cluster, number * size + cluster.live_ctas));
       for (const auto& warp : cluster.ctas.back()->warps) warps_.push_back(warp.get());
     }
-    wave_.pop_back();
     steps_at_admission_ = steps_;
   }
   return admitted_ != before;

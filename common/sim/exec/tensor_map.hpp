@@ -42,8 +42,9 @@ struct TensorMap {
   Type type = Type::kU8;
   Swizzle swizzle = Swizzle::kNone;
   Interleave interleave = Interleave::kNone;
-  bool fill_nan = false;  ///< Elements outside the tensor are loaded as `kNanFill` instead of zero.
-  std::array<std::uint8_t, 12> padding{};
+  bool fill_nan = false;     ///< Elements outside the tensor are loaded as `kNanFill` instead of zero.
+  bool packs_pairs = false;  ///< Of 4-bit values: the map is that of their bytes, but coordinates count values.
+  std::array<std::uint8_t, 11> padding{};
 
   /// Repeated in every 16 bits of an element that `fill_nan` fills; a NaN in each floating-point type.
   static constexpr std::uint16_t kNanFill = 0x7ff7;

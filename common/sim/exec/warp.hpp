@@ -31,6 +31,8 @@ enum class Wait : uint8_t {
   kPoll,            ///< Reading a flag over and over; the key is its generic address.
   kWarpgroup,       ///< For the other three warps to reach the same `wgmma`.
   kRegisters,       ///< `setmaxnreg.inc`; the key is the number of registers asked for.
+  kTensorMemory,    ///< `tcgen05.alloc`; the key is the number of columns asked for.
+  kPeer,            ///< For the other CTA of the pair to allocate or free tensor memory too.
 };
 
 /// Lanes that are at the same instruction for the same reason.

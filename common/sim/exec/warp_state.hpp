@@ -31,6 +31,15 @@ struct Poll {
   uint64_t changes = 0;  ///< Launch::changes at the time.
 };
 
+/// What the `tcgen05` instructions of a warp have under way.
+struct TensorUnit {
+  AsyncGroups loads, stores;
+  LaneKnowledge fenced;        ///< What each lane knew at its last `tcgen05.fence::after_thread_sync`.
+  LaneMask issuers = 0;        ///< The lanes that have issued an MMA.
+  std::vector<Epoch> commits;  ///< Those that followed an MMA and are not known to have arrived, oldest first.
+  bool has_open_group = false;
+};
+
 struct WarpState {
   explicit WarpState(Actor actor) : clocks(actor) {}
 
@@ -45,6 +54,8 @@ struct WarpState {
   AsyncGroups copies;                      ///< `cp.async`
   AsyncGroups bulk_sources, bulk_targets;  ///< A bulk group's reads end before its writes do.
   AsyncGroups mmas;                        ///< `wgmma`
+  uint32_t mma_waits = 0;                  ///< Those that finished a `wgmma` since the last arrival at an mbarrier.
+  TensorUnit tensor_unit;
 
   std::array<LaneMask, 16> at_barrier{};  ///< Lanes that have reached each named barrier ahead of the rest.
   LaneMask cluster_arrived = 0;           ///< In the current phase of the cluster barrier.

@@ -21,10 +21,12 @@ void demand(bool holds, const char* cure, const Parts&... parts) {
 TensorMap checked_modes(const Card& card, const TensorMapRequest& request) {
   const char* const use_enumerator = "Pass one of the enumerators that this GPU supports.";
   const bool blackwell = card.arch >= 100;
-  const bool packed =
-      request.type >= CU_TENSOR_MAP_DATA_TYPE_16U4_ALIGN8B && request.type <= CU_TENSOR_MAP_DATA_TYPE_16U6_ALIGN16B;
-  if (packed && blackwell) throw unimplemented("tensor maps over packed 4- and 6-bit values");
-  demand(request.type <= CU_TENSOR_MAP_DATA_TYPE_TFLOAT32_FTZ, use_enumerator, "the data type is ", request.type);
+  const bool packs_pairs = blackwell && request.type == CU_TENSOR_MAP_DATA_TYPE_16U4_ALIGN8B;
+  const bool leaves_gaps =
+      request.type == CU_TENSOR_MAP_DATA_TYPE_16U4_ALIGN16B || request.type == CU_TENSOR_MAP_DATA_TYPE_16U6_ALIGN16B;
+  if (leaves_gaps && blackwell) throw unimplemented("tensor maps that pad 4- and 6-bit values to a byte each");
+  demand(request.type <= CU_TENSOR_MAP_DATA_TYPE_TFLOAT32_FTZ || packs_pairs, use_enumerator, "the data type is ",
+         request.type);
   demand(request.interleave <= CU_TENSOR_MAP_INTERLEAVE_32B, use_enumerator, "the interleave mode is ",
          request.interleave);
   demand(request.swizzle <= (blackwell ? CU_TENSOR_MAP_SWIZZLE_128B_ATOM_64B : CU_TENSOR_MAP_SWIZZLE_128B),
@@ -38,7 +40,8 @@ TensorMap checked_modes(const Card& card, const TensorMapRequest& request) {
 
   TensorMap map;
   map.rank = request.rank;
-  map.type = static_cast<TensorMap::Type>(request.type);
+  map.packs_pairs = packs_pairs;
+  map.type = packs_pairs ? TensorMap::Type::kU8 : static_cast<TensorMap::Type>(request.type);
   map.swizzle = static_cast<TensorMap::Swizzle>(request.swizzle);
   map.interleave = static_cast<TensorMap::Interleave>(request.interleave);
   map.fill_nan = request.fill != CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE;
@@ -84,6 +87,13 @@ TensorMap checked_tensor_map(const Card& card, const TensorMapRequest& request) 
            "the stride of dimension ", i, " is ", map.stride[i], " bytes, which is not a multiple of ", alignment);
     demand(map.stride[i] < kStrideLimit, "A stride is below 2^40 bytes.", "the stride of dimension ", i, " is ",
            map.stride[i], " bytes");
+  }
+
+  if (map.packs_pairs) {
+    demand(map.extent[0] % 2 == 0 && map.box[0] % 2 == 0, "Two 4-bit values share a byte: count whole bytes of them.",
+           "dimension 0 has ", map.extent[0], " values, and the box ", map.box[0]);
+    map.extent[0] /= 2;
+    map.box[0] /= 2;
   }
 
   const unsigned inner_bytes = map.box[0] * map.element_bytes();

@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 
+#include "exec/cta.hpp"
 #include "exec/families/families.hpp"
 #include "exec/scalar.hpp"
 
@@ -41,6 +42,34 @@ Handler decode_function(Decoder& decoder) {
   return elementwise(decoder, {.type = *type, .ftz = decoder.take("ftz")}, *type, 1, approximate<kFunction>);
 }
 
+/// It has a handler of its own because softmax kernels are judged by what runs beside it.
+void exponential(Warp& warp, const Instruction& in) {
+  const auto form = in.options<Form>();
+  for (const unsigned lane : LanesOf(warp.active())) {
+    uint64_t result = 0;
+    for (unsigned i = 0; i < form.type.count; ++i) {
+      const Sources element{form.type.element(warp.value(in.operands[1], lane), i)};
+      result |= (approximate<power_of_two>(form, element) & form.type.mask()) << (i * form.type.bits);
+    }
+    write_lane(warp, in.operands[0], lane, result);
+  }
+  const uint32_t count = lane_count(warp.active()) * form.type.count;
+  OverlapMeter& overlap = warp.cta().overlap;
+  warp.count(Counter::kExponentials, count);
+  warp.count(Counter::kExponentialsUnderOwnMma, overlap.has_own_mma_running(warp) ? count : 0);
+  overlap.count_if_overlapping(warp, Counter::kExponentialsOverlappingMma, count);
+}
+
+Handler decode_exponential(Decoder& decoder) {
+  using enum Type;
+  const auto type = take_type_among(decoder, {kF16, kF16x2, kBf16, kBf16x2, kF32});
+  if (!type || !decoder.take("approx")) return nullptr;
+  decoder.destination(0, *type);
+  decoder.source(1, *type);
+  decoder.set_options(Form{.type = *type, .ftz = decoder.take("ftz")});
+  return exponential;
+}
+
 Handler decode_divide(Decoder& decoder) {
   const auto mode = decoder.take_one_of({"approx", "full"});
   if (!mode || !decoder.take("f32")) return nullptr;
@@ -49,7 +78,7 @@ Handler decode_divide(Decoder& decoder) {
 }
 
 constexpr auto kEntries = std::to_array<InstructionEntry>({
-    {"ex2", "`.approx` on `.f32`, halves and packed pairs; `.ftz`", decode_function<power_of_two>},
+    {"ex2", "`.approx` on `.f32`, halves and packed pairs; `.ftz`", decode_exponential},
     {"tanh", "`.approx` on `.f32`, halves and packed pairs", decode_function<hyperbolic_tangent>},
     {"lg2", "`.approx.f32`; `.ftz`", decode_function<logarithm>},
     {"sin", "`.approx.f32`; `.ftz`", decode_function<sine>},

@@ -16,7 +16,7 @@ namespace {
 struct Bulk {
   Space shared_space = Space::kShared, other_space = Space::kGlobal;
   uint8_t rank = 0;  ///< 0 without a tensor map.
-  bool is_load = false, is_multicast = false, reduces = false;
+  bool is_load = false, is_multicast = false, reduces = false, in_pair = false;
   Reduction reduction = Reduction::kAdd;
   Type type = Type::kB32;
 };
@@ -39,6 +39,7 @@ void copy(Warp& warp, const Instruction& in) {
   const auto bulk = in.options<Bulk>();
   for (const unsigned lane : LanesOf(warp.active())) {
     BulkTransfer transfer = plan(warp, in, bulk, lane);
+    transfer.in_pair = bulk.in_pair;
     if (bulk.reduces) transfer.reduction = bulk.reduction;
     if (!bulk.is_load) {
       bulk_store(warp, lane, transfer);
@@ -68,6 +69,7 @@ Handler decode_bulk(Decoder& decoder) {
   bulk.is_multicast = decoder.take("multicast::cluster");
   bulk.is_load = decoder.take("mbarrier::complete_tx::bytes");
   if (!bulk.is_load && !decoder.take("bulk_group")) return nullptr;
+  bulk.in_pair = is_tensor && bulk.is_load && decoder.take("cta_group::2");
   if (kReduces) {
     const auto reduction = take_reduction(decoder);
     if (!reduction) return nullptr;
@@ -119,7 +121,7 @@ constexpr auto kEntries = std::to_array<InstructionEntry>({
     {"cp.async.bulk",
      "global to shared, shared to global and to another block; `.tensor` in tile mode, 1d to 5d, with swizzle, edge "
      "fill "
-     "and element strides; multicast; cache hints",
+     "and element strides; multicast; `.cta_group`; cache hints",
      decode_bulk<false>},
     {"cp.reduce.async.bulk", "every operation, with or without `.tensor`", decode_bulk<true>},
     {"cp.async.bulk.prefetch", "no effect", decode_hint},

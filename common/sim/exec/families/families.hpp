@@ -15,6 +15,7 @@ Family bits_family();
 Family comparison_family();
 Family floating_point_family();
 Family approximate_family();
+Family narrow_floats_family();
 Family conversion_family();
 Family collectives_family();
 Family moves_family();
@@ -25,9 +26,12 @@ Family barrier_family();
 Family mbarrier_family();
 Family async_copy_family();
 Family bulk_copy_family();
+Family cluster_launch_family();
 Family matrix_move_family();
 Family mma_family();
 Family wmma_family();
 Family wgmma_family();
+Family tensor_memory_family();
+Family tcgen05_mma_family();
 
 }  // namespace tw::sim

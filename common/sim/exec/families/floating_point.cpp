@@ -50,6 +50,20 @@ float binary(float a, float b) {
   return ternary<kOperation, kFtz>(a, b, 0);
 }
 
+template <Operation kOperation>
+uint64_t ternary_pair(uint64_t a, uint64_t b, uint64_t c) {
+  const auto result = [=](int shift) {
+    const auto half = [shift](uint64_t pair) { return std::bit_cast<float>(static_cast<uint32_t>(pair >> shift)); };
+    return uint64_t{std::bit_cast<uint32_t>(ternary<kOperation, false>(half(a), half(b), half(c)))} << shift;
+  };
+  return result(0) | result(32);
+}
+
+template <Operation kOperation>
+uint64_t binary_pair(uint64_t a, uint64_t b) {
+  return ternary_pair<kOperation>(a, b, 0);
+}
+
 /// Of two equal values, such as -0 and +0, the larger has the bits that both have.
 float larger(float a, float b) {
   const auto common = std::bit_cast<float>(std::bit_cast<uint32_t>(a) & std::bit_cast<uint32_t>(b));
@@ -57,6 +71,8 @@ float larger(float a, float b) {
   const float result = a == b ? common : ordered;
   return std::isnan(result) ? std::bit_cast<float>(kCanonicalNan) : result;
 }
+
+float largest(float a, float b, float c) { return larger(larger(a, b), c); }
 
 // The general forms.
 
@@ -141,6 +157,13 @@ Handler decode_arithmetic(Decoder& decoder) {
       return form.ftz ? lanewise<binary<kOperation, true>>(decoder) : lanewise<binary<kOperation, false>>(decoder);
     }
   }
+  if (type == Type::kF32x2 && form.rounding == Rounding::kNearestEven && !form.ftz) {
+    if constexpr (kOperation == Operation::kFma) {
+      return lanewise<ternary_pair<kOperation>>(decoder);
+    } else if constexpr (kOperation <= Operation::kMultiply) {
+      return lanewise<binary_pair<kOperation>>(decoder);
+    }
+  }
   return elementwise(decoder, form, *type, source_count(kOperation), arithmetic);
 }
 
@@ -153,6 +176,7 @@ Handler decode_extreme(Decoder& decoder) {
   form.mode = kMode | (decoder.take("NaN") ? kKeepNan : 0) | (decoder.take("abs") ? kAbs : 0) |
               (decoder.take("xorsign") ? kXorSign : 0) | (three ? kThree : 0);
   if (type == Type::kF32 && form.mode == kMax && !form.ftz) return lanewise<larger>(decoder);  // Every softmax.
+  if (type == Type::kF32 && form.mode == (kMax | kThree) && !form.ftz) return lanewise<largest>(decoder);
   return elementwise(decoder, form, *type, three ? 3 : 2, extreme);
 }
 

@@ -2,6 +2,7 @@
 #include "exec/mbarrier.hpp"
 
 #include <array>
+#include <utility>
 
 #include "exec/cta.hpp"
 #include "exec/decoder.hpp"
@@ -91,6 +92,7 @@ Handler decode_inval(Decoder& decoder) {
 void arrive(Warp& warp, const Instruction& in) {
   const auto use = in.options<Use>();
   WarpClocks& clocks = warp.state().clocks;
+  warp.count(Counter::kMaxMmaWaitsPerArrival, std::exchange(warp.state().mma_waits, 0));
   for_each_barrier(warp, in, [&](Mbarrier& barrier, LaneMask lanes) {
     if (&barrier.cta() != &warp.cta() && use.scope == Scope::kCta) {
       warp.report(

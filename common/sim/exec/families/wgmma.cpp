@@ -184,7 +184,9 @@ void fence(Warp& warp, const Instruction& /*in*/) {
 void wait(Warp& warp, const Instruction& in) {
   WarpState& state = warp.state();
   state.mmas.wait(kAllLanes, in.options<uint32_t>(), state.clocks, warp.launch().history());
+  const uint32_t completed = state.register_watch.completed();
   state.register_watch.wait(in.options<uint32_t>());
+  if (state.register_watch.completed() != completed) ++state.mma_waits;
   state.clocks.synchronise(kAllLanes);
 }
 
