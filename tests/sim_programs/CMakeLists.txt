@@ -16,6 +16,9 @@ endforeach()
 foreach(name IN ITEMS cooperative_groups libcudacxx)
   tw_add_ordinary_program(${name} 90)
 endforeach()
+tw_add_ordinary_program(blackwell 100a ARCH 100)
+add_test(NAME program_blackwell_reordered
+         COMMAND $<TARGET_FILE:tw> sim --arch 100 --seed 1 -- $<TARGET_FILE:program_blackwell>)
 
 find_path(TW_CUTLASS_INCLUDE_DIR cutlass/cutlass.h HINTS "${PROJECT_SOURCE_DIR}/.tw/cutlass/include")
 if(TW_CUTLASS_INCLUDE_DIR)
