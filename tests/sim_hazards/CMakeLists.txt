@@ -4,6 +4,7 @@ if(NOT TW_CUDA)
 endif()
 
 tw_add_cuda_program(hazards SOURCES hazards.cu ARCH 90a LIBRARIES tw::tiles LENIENT)
+target_compile_options(hazards PRIVATE -Xptxas=--suppress-sparse-mma-advisory-info)
 tw_add_cuda_program(hazards_sm100 SOURCES hazards.cu ARCH 100a LIBRARIES tw::tiles LENIENT)
 target_compile_definitions(hazards_sm100 PRIVATE TW_BLACKWELL)
 

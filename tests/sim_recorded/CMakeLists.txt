@@ -4,7 +4,7 @@ if(NOT TW_CUDA)
   return()
 endif()
 
-foreach(name IN ITEMS scalar mma wmma wgmma tma tensor_map_rules runtime_rules faults)
+foreach(name IN ITEMS scalar mma mma_sparse wmma wgmma tma tensor_map_rules runtime_rules faults)
   tw_add_cuda_program(recorded_${name} SOURCES ${name}.cu ARCH 90a LENIENT)
   set(exit_code 0)
   if(name MATCHES "runtime_rules|faults")  # These break rules on purpose.
@@ -15,3 +15,4 @@ foreach(name IN ITEMS scalar mma wmma wgmma tma tensor_map_rules runtime_rules f
                    "-DRECORDING=${PROJECT_SOURCE_DIR}/tests/data/recorded/${name}.txt" -DEXIT_CODE=${exit_code}
                    -P "${CMAKE_CURRENT_SOURCE_DIR}/compare.cmake")
 endforeach()
+target_compile_options(recorded_mma_sparse PRIVATE -Xptxas=--suppress-sparse-mma-advisory-info)

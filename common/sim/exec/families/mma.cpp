@@ -4,6 +4,7 @@
 
 #include "exec/decoder.hpp"
 #include "exec/families/families.hpp"
+#include "exec/families/mma_sparse.hpp"
 #include "exec/fragments.hpp"
 #include "exec/warp_state.hpp"
 
@@ -68,6 +69,7 @@ Handler decode_doubles(Decoder& decoder) {
 Handler decode_mma(Decoder& decoder) {
   if (!decoder.take("sync") || !decoder.take("aligned") || !decoder.take("row") || !decoder.take("col")) return nullptr;
   if (decoder.has("f64")) return decode_doubles(decoder);
+  if (decoder.has("sp") || decoder.has("sp::ordered_metadata")) return decode_sparse_mma(decoder);
   auto shape = take_mma_shape(decoder);
   if (!shape || decoder.take_type() != shape->d || (shape->m != 8 && shape->m != kMaxM) || shape->n != kN)
     return nullptr;
@@ -88,7 +90,9 @@ Handler decode_mma(Decoder& decoder) {
 
 constexpr auto kEntries = std::to_array<InstructionEntry>({
     {"mma",
-     "`.sync`, the m16n8 and integer m8n8 shapes; f16, bf16, tf32, e4m3, e5m2, 8- and 4-bit integers; f64 in `.m8n8k4`",
+     "`.sync`, the m16n8 and integer m8n8 shapes; f16, bf16, tf32, e4m3, e5m2, 8- and 4-bit integers; f64 in "
+     "`.m8n8k4`; "
+     "`.sp` and `.sp::ordered_metadata` on f16, bf16 and tf32",
      decode_mma},
 });
 
