@@ -3,6 +3,7 @@
 #include <bit>
 #include <cstring>
 
+#include "check/anatomy/anatomy.hpp"
 #include "check/conflict.hpp"
 #include "exec/address.hpp"
 #include "exec/launch.hpp"
@@ -113,7 +114,13 @@ uint32_t RaceCheck::access(const Buffer& buffer, uint64_t address, unsigned byte
   Shadow& shadow = *buffer.shadow;
   const uint64_t offset = buffer.shadow_offset(address);
   ShadowPage& page = shadow.page(offset, std::countr_zero(bytes), budget_);
-  if (&page != page_ || page.shift != page_shift_) select(page, buffer);
+  if (&page != page_ || page.shift != page_shift_) {
+    select(page, buffer);
+    if (Anatomy* anatomy = Anatomy::current(); anatomy != nullptr && is_shared_) {
+      // Forgetting the page brings the next access here too, so that an ordinary run tests nothing for each lane.
+      if (anatomy->barriers.touched(warp_, address, own_.kind)) page_ = nullptr;
+    }
+  }
 
   Current current{&buffer, address, bytes, lane, value, address};
   const bool reads_only = own_.kind.effect == Effect::kRead;

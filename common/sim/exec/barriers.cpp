@@ -1,5 +1,6 @@
 #include "exec/barriers.hpp"
 
+#include "check/anatomy/anatomy.hpp"
 #include "exec/cta.hpp"
 #include "exec/launch.hpp"
 #include "exec/warp_state.hpp"
@@ -117,6 +118,8 @@ void arrive_at_barrier(Warp& warp, unsigned id, uint32_t threads, BarrierAction 
   if (has_lane(barrier.warps, warp.index())) {
     warp.report("barrier-misuse", lane, name + " is reached twice by one warp before it has completed.", kRoundCure);
   }
+  if (Anatomy* anatomy = Anatomy::current())
+    anatomy->barriers.reached_named(warp, id, threads, action != BarrierAction::kArrive);
   barrier.expected = threads;
   barrier.votes += lane_count(votes);
   barrier.voters += lane_count(warp.active());
@@ -138,6 +141,7 @@ void arrive_at_warp_barrier(Warp& warp, LaneMask lanes, LaneMask members) {
 }
 
 void arrive_at_cluster_barrier(Warp& warp, bool releases) {
+  if (Anatomy* anatomy = Anatomy::current()) anatomy->barriers.reached_cluster(warp, false);
   WarpState& state = warp.state();
   const LaneMask lanes = warp.active();
   if ((state.cluster_owed & lanes) != 0) {
@@ -154,6 +158,7 @@ void arrive_at_cluster_barrier(Warp& warp, bool releases) {
 }
 
 void wait_at_cluster_barrier(Warp& warp) {
+  if (Anatomy* anatomy = Anatomy::current()) anatomy->barriers.reached_cluster(warp, true);
   WarpState& state = warp.state();
   const LaneMask through = warp.active() & state.cluster_owed & ~state.cluster_arrived;
   state.cluster_owed &= ~through;

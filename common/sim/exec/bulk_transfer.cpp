@@ -4,6 +4,7 @@
 #include <array>
 #include <cstring>
 
+#include "check/anatomy/anatomy.hpp"
 #include "exec/cta.hpp"
 #include "exec/launch.hpp"
 #include "exec/memory_access.hpp"
@@ -140,6 +141,7 @@ BulkTransfer plan_linear(Warp& warp, unsigned lane, uint64_t shared, uint64_t ot
 BulkTransfer plan_tiled(Warp& warp, unsigned lane, uint64_t shared, uint64_t map_address,
                         std::span<const int32_t> corner, bool is_load) {
   const TensorMap map = read_map(warp, lane, map_address, corner.size());
+  if (Anatomy* anatomy = Anatomy::current()) anatomy->descriptors.tensor_map(warp, map, shared, is_load);
   check_box(warp, lane, shared, map, corner, is_load);
   BulkTransfer transfer;
   transfer.fill = map.fill_nan ? TensorMap::kNanFill : 0;

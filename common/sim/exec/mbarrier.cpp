@@ -5,6 +5,7 @@
 #include <cstring>
 #include <utility>
 
+#include "check/anatomy/anatomy.hpp"
 #include "check/source_lines.hpp"
 #include "exec/address.hpp"
 #include "exec/cta.hpp"
@@ -84,6 +85,7 @@ void Mbarrier::initialise(Warp& warp, unsigned lane, uint64_t address, uint32_t 
   barrier.gathered_ = barrier.completed_ = {};
   barrier.passes_ = {};
   barrier.repeated_wait_ = 0;
+  if (Anatomy* anatomy = Anatomy::current()) anatomy->barriers.initialised(warp, barrier, count);
 }
 
 Mbarrier& Mbarrier::find(Warp& warp, LaneMask lanes, uint64_t address) {
@@ -133,6 +135,7 @@ void Mbarrier::note_signal(Warp& warp, unsigned lane) {
 }
 
 void Mbarrier::arrive(Warp& warp, unsigned lane, uint32_t count) {
+  if (Anatomy* anatomy = Anatomy::current()) anatomy->barriers.arrived(warp, lane, *this);
   if (std::cmp_greater(count, pending_)) {
     warp.report("mbarrier-overrun", lane, "There are too many arrivals at " + name() + ": " + progress() + ".",
                 "Make the count of mbarrier.init equal the arrivals of one phase; an arrive.expect_tx is one of them.");
@@ -148,12 +151,14 @@ void Mbarrier::check_byte_range(Warp& warp, unsigned lane) const {
 }
 
 void Mbarrier::expect_bytes(Warp& warp, unsigned lane, uint32_t bytes) {
+  if (Anatomy* anatomy = Anatomy::current()) anatomy->barriers.expected(*this, bytes);
   bytes_expected_ += bytes;
   check_byte_range(warp, lane);
   complete_if_done(warp);
 }
 
 void Mbarrier::deliver_bytes(Warp& warp, unsigned lane, uint32_t bytes) {
+  if (Anatomy* anatomy = Anatomy::current()) anatomy->barriers.delivered(warp, lane, *this);
   bytes_delivered_ += bytes;
   check_byte_range(warp, lane);
   complete_if_done(warp);
@@ -171,6 +176,7 @@ void Mbarrier::complete_if_done(Warp& warp) {
                      " is still to complete.");
   }
   repeated_wait_ = 0;
+  if (Anatomy* anatomy = Anatomy::current()) anatomy->barriers.completed(*this);
   ++phase_;
   pending_ = expected_;
   bytes_expected_ = bytes_delivered_ = 0;
@@ -184,6 +190,7 @@ void Mbarrier::complete_if_done(Warp& warp) {
 }
 
 bool Mbarrier::has_passed(Warp& warp, LaneMask lanes, unsigned parity, bool is_own_parity) {
+  if (Anatomy* anatomy = Anatomy::current()) anatomy->barriers.waited(warp, lanes, *this);
   const bool passes = phase_ % 2 != parity;
   if (!is_own_parity) return passes;
   const WarpClocks& clocks = warp.state().clocks;

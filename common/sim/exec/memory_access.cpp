@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "check/access_cost.hpp"
+#include "check/anatomy/anatomy.hpp"
 #include "check/previous_grid.hpp"
 #include "exec/cta.hpp"
 #include "exec/decoder.hpp"
@@ -167,17 +168,22 @@ void count_shared_request(Warp& warp, int wavefronts, int ideal, unsigned width,
   warp.count(is_load ? Counter::kSharedLoadWavefronts : Counter::kSharedStoreWavefronts, wavefronts);
   warp.count(is_load ? Counter::kSharedLoadConflicts : Counter::kSharedStoreConflicts, std::max(wavefronts - ideal, 0));
   warp.count(is_load ? Counter::kSharedLoadBytes : Counter::kSharedStoreBytes, bytes);
-  warp.launch().tally().add_width(warp.current().line, is_load ? Request::kSharedLoad : Request::kSharedStore, width);
+  const Request request = is_load ? Request::kSharedLoad : Request::kSharedStore;
+  warp.launch().tally().add_width(warp.current().line, request, width);
+  if (Anatomy* anatomy = Anatomy::current()) anatomy->count(warp, request, wavefronts, ideal);
 }
 
 void count_global_request(Warp& warp, const PerLane<uint64_t>& addresses, LaneMask lanes, unsigned width, bool is_load,
                           uint64_t bytes) {
   if (lanes == 0) return;
   warp.count(is_load ? Counter::kGlobalLoadRequests : Counter::kGlobalStoreRequests, 1);
-  warp.count(is_load ? Counter::kGlobalLoadSectors : Counter::kGlobalStoreSectors,
-             global_sectors(addresses.data(), lanes));
+  const int sectors = global_sectors(addresses.data(), lanes);
+  warp.count(is_load ? Counter::kGlobalLoadSectors : Counter::kGlobalStoreSectors, sectors);
   warp.count(is_load ? Counter::kGlobalLoadBytes : Counter::kGlobalStoreBytes, bytes);
-  warp.launch().tally().add_width(warp.current().line, is_load ? Request::kGlobalLoad : Request::kGlobalStore, width);
+  const Request request = is_load ? Request::kGlobalLoad : Request::kGlobalStore;
+  warp.launch().tally().add_width(warp.current().line, request, width);
+  if (Anatomy* anatomy = Anatomy::current())
+    anatomy->count(warp, request, sectors, (lane_count(lanes) * width + 31) / 32);
 }
 
 void count_request(Warp& warp, const PerLane<uint64_t>& addresses, LaneMask lanes, unsigned width, bool is_load) {

@@ -6,6 +6,7 @@
 
 #include "check/deadlock.hpp"
 #include "exec/address.hpp"
+#include "exec/deadline.hpp"
 #include "exec/launch.hpp"
 #include "exec/warp_state.hpp"
 
@@ -172,6 +173,7 @@ void Scheduler::run() {
     if (run_round(false) == 0 && run_round(true) == 0) unblock();
     if (launch_.options().stops_at_first_error && launch_.reporter().has_error()) throw Stop(Outcome::kFirstError, "");
     retire();
+    if (is_past_deadline()) throw Stop(Outcome::kStepLimit, "A kernel was still running at the time limit.");
     if (steps_ - steps_at_admission_ > kStepsBetweenAdmissions) wanted_ = std::min(resident_.size() + 1, capacity_);
   }
 }

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "check/anatomy/anatomy.hpp"
 #include "exec/cta.hpp"
 #include "exec/fragments.hpp"
 #include "exec/launch.hpp"
@@ -110,9 +111,10 @@ class Multiplier {
 
   void read_shared(Cta& cta, uint64_t bits, const Matrix& matrix, const char* name, unsigned rows, float* values) {
     MemoryAccess access(warp_, access_.event);
-    decode_shared_descriptor(bits, matrix, name)
-        .fetch(access, lane_, cta.rank, std::max(bits_of(matrix.type) / 8, 1U), 0, rows, kDepthBytes,
-               scratch_.packed.data());
+    const MatrixDescriptor descriptor = decode_shared_descriptor(bits, matrix, name);
+    if (Anatomy* anatomy = Anatomy::current()) anatomy->descriptors.matrix(warp_, *name, descriptor, matrix.type, rows);
+    descriptor.fetch(access, lane_, cta.rank, std::max(bits_of(matrix.type) / 8, 1U), 0, rows, kDepthBytes,
+                     scratch_.packed.data());
     widen_elements(matrix.type, scratch_.packed.data(), rows * shape_.k,
                    matrix.is_k_major ? values : scratch_.turned.data());
     if (!matrix.is_k_major) transpose(scratch_.turned.data(), shape_.k, rows, values);

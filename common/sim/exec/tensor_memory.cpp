@@ -5,6 +5,7 @@
 #include <cstring>
 #include <string>
 
+#include "check/anatomy/anatomy.hpp"
 #include "exec/cta.hpp"
 #include "exec/decoder.hpp"
 #include "exec/launch.hpp"
@@ -224,6 +225,8 @@ const TensorMemory::Allocation& TensorMemory::holder_of(Warp& warp, unsigned lan
 
 std::span<TensorMemory::Column> TensorMemory::access(Warp& warp, const TensorAccess& access, const TensorRegion& region,
                                                      Effect effect) {
+  if (Anatomy* anatomy = Anatomy::current())
+    anatomy->barriers.touched_columns(warp, region.column, region.columns, effect == Effect::kRead);
   const Allocation& allocation = holder_of(warp, access.lane, region);
   if (&warp.cta() == &cta_) {
     require_allocated(warp, allocation.event, "Nothing orders this use of tensor memory after its allocation.",

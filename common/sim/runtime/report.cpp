@@ -78,7 +78,8 @@ Report::Report()
       journal_path_(environment("TW_SIM_JOURNAL")),
       quiet_(environment("TW_SIM_QUIET") == "1"),
       lists_waits_(environment("TW_SIM_LIST_WAITS") == "1"),
-      stops_at_first_error_(environment("TW_SIM_FIRST_ERROR") == "1") {}
+      stops_at_first_error_(environment("TW_SIM_FIRST_ERROR") == "1"),
+      has_anatomies_(environment("TW_SIM_ANATOMY") == "1") {}
 
 void Report::add(const Finding& finding) {
   std::set<std::string> places;  // Which of two accesses comes first depends on the schedule.
@@ -95,8 +96,14 @@ void Report::add(const Finding& finding) {
   save();  // A program that meets a fault often aborts.
 }
 
-void Report::end_launch(const std::string& kernel, const LaunchConfig& config, const LaunchResult& result) {
-  record(Journal::Event::kLaunch, launch_json(kernel, config, result));
+bool Report::wants_anatomy(const std::string& kernel, const LaunchConfig& config) {
+  return has_anatomies_ && seen_.insert(brief_launch_json(kernel, config, {})).second;
+}
+
+void Report::end_launch(const std::string& kernel, const LaunchConfig& config, const LaunchResult& result,
+                        const AnatomySummary* anatomy) {
+  record(Journal::Event::kLaunch, has_anatomies_ && anatomy == nullptr ? brief_launch_json(kernel, config, result)
+                                                                       : launch_json(kernel, config, result, anatomy));
   for (const auto& [line, opcodes] : result.waits) {
     for (const std::string& opcode : opcodes) {
       const std::string entry = text(place(line), ": ", opcode, "\n");

@@ -10,6 +10,8 @@
 
 namespace tw::sim {
 
+struct AnatomySummary;
+
 /// A kernel's name as its author wrote it.
 std::string demangled(const std::string& name);
 
@@ -17,17 +19,24 @@ std::string demangled(const std::string& name);
 std::string finding_text(const Finding& finding);
 /// Each gives one line of JSON.
 std::string finding_json(const Finding& finding);
-std::string launch_json(const std::string& kernel, const LaunchConfig& config, const LaunchResult& result);
+std::string launch_json(const std::string& kernel, const LaunchConfig& config, const LaunchResult& result,
+                        const AnatomySummary* anatomy);
+/// Only the shape of the launch, and its counters above zero.
+std::string brief_launch_json(const std::string& kernel, const LaunchConfig& config, const LaunchResult& result);
 
 /// Prints findings as they arrive, once each, and keeps the journal.
 class Report {
  public:
-  /// Reads `TW_SIM_REPORT`, `TW_SIM_JOURNAL`, `TW_SIM_QUIET`, `TW_SIM_LIST_WAITS` and `TW_SIM_FIRST_ERROR`.
+  /// Reads `TW_SIM_REPORT`, `TW_SIM_JOURNAL`, `TW_SIM_QUIET`, `TW_SIM_LIST_WAITS`, `TW_SIM_FIRST_ERROR` and
+  /// `TW_SIM_ANATOMY`.
   Report();
 
   void add(const Finding& finding);
   void start_launch() { record(Journal::Event::kStarted, ""); }
-  void end_launch(const std::string& kernel, const LaunchConfig& config, const LaunchResult& result);
+  /// True, if anatomies are asked for, the first time that a kernel is launched in a shape. Repeats are then brief.
+  bool wants_anatomy(const std::string& kernel, const LaunchConfig& config);
+  void end_launch(const std::string& kernel, const LaunchConfig& config, const LaunchResult& result,
+                  const AnatomySummary* anatomy);
 
   /// Prints a remark that is no finding, once.
   void note(const std::string& message);
@@ -54,6 +63,7 @@ class Report {
   bool quiet_;
   bool lists_waits_;
   bool stops_at_first_error_;
+  bool has_anatomies_;
 };
 
 /// A finding about a call on the host, which has no line of device code to point at.

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "exec/deadline.hpp"
 #include "runtime/fatbin.hpp"
 
 namespace tw::sim {
@@ -40,6 +41,8 @@ std::optional<SourceLine> line_setting(Report& report, const char* name) {
   return line;
 }
 
+const auto kProcessStart = std::chrono::steady_clock::now();
+
 /// Runs after the program's own destructors, which may still launch kernels.
 __attribute__((destructor)) void finish_run() { Runtime::instance().finish(); }
 
@@ -64,6 +67,8 @@ Context& Runtime::context() {
   options.step_limit = number_setting(report, "TW_SIM_STEP_LIMIT", 1, UINT64_MAX).value_or(options.step_limit);
   if (const auto mib = number_setting(report, "TW_SIM_MEMORY_LIMIT", 1, 1 << 20))
     options.memory_limit = *mib << kMibShift;
+  if (const auto seconds = number_setting(report, "TW_SIM_TIME_LIMIT", 1, 1'000'000))
+    deadline = kProcessStart + std::chrono::seconds(*seconds);
   options.skipped_wait = line_setting(report, "TW_SIM_SKIP_WAIT");
   options.stops_at_first_error = report.stops_at_first_error();
   context_ = std::make_unique<Context>(card, options);

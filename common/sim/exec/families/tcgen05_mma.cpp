@@ -4,6 +4,7 @@
 #include <string>
 #include <utility>
 
+#include "check/anatomy/anatomy.hpp"
 #include "exec/cta.hpp"
 #include "exec/decoder.hpp"
 #include "exec/families/families.hpp"
@@ -84,6 +85,7 @@ void count_mma(Warp& warp, unsigned lane, const TensorProduct& product, EventId 
 void multiply(Warp& warp, const Instruction& in) {
   for_each_issuer(warp, [&](unsigned lane) {
     const TensorProduct product = read_operands(warp, in, lane);
+    if (Anatomy* anatomy = Anatomy::current()) anatomy->descriptors.instruction(warp, product.shape, product.form);
     count_mma(warp, lane, product, multiply_in_tensor_memory(warp, lane, product));
   });
 }

@@ -3,6 +3,7 @@
 #include <array>
 #include <vector>
 
+#include "check/anatomy/anatomy.hpp"
 #include "exec/cta.hpp"
 #include "exec/decoder.hpp"
 #include "exec/families/families.hpp"
@@ -93,6 +94,16 @@ class Multiplier {
   std::array<float, kRowsPerWarp * kMaxN> d_;
 };
 
+void describe_operands(DescriptorLog& log, const Warp& warp, const Instruction& in) {
+  const auto wgmma = in.options<Wgmma>();
+  const auto descriptor = [&](size_t operand, bool is_k_major) {
+    return MatrixDescriptor::from_wgmma(warp.value(in.operands[operand], 0), is_k_major);
+  };
+  if (wgmma.fragment_registers == wgmma.d_registers)
+    log.matrix(warp, 'A', descriptor(wgmma.d_registers, wgmma.a_is_k_major), wgmma.shape.a, wgmma.shape.m);
+  log.matrix(warp, 'B', descriptor(in.operands.size() - 2, wgmma.b_is_k_major), wgmma.shape.b, wgmma.shape.n);
+}
+
 /// The last warp to get here does the work of all four. They share one event, so the wait of any one ends it: NVIDIA's
 /// kernels let a single thread release a stage for its warpgroup.
 void multiply(Warp& warp, const Instruction& in) {
@@ -113,6 +124,7 @@ void multiply(Warp& warp, const Instruction& in) {
     warp.block(kAllLanes, Wait::kWarpgroup);
     return;
   }
+  if (Anatomy* anatomy = Anatomy::current()) describe_operands(anatomy->descriptors, warp, in);
   const EventId event = warp.launch().history().add(group[0]->state().clocks, in.index, {Effect::kRead, Agent::kMma});
   Multiplier multiplier(in, event);
   bool sees_copy = false;

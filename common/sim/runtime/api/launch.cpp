@@ -4,6 +4,8 @@
 #include <cstdio>
 #include <cstring>
 
+#include "check/anatomy/anatomy.hpp"
+#include "exec/deadline.hpp"
 #include "runtime/api/launch.hpp"
 #include "runtime/runtime.hpp"
 
@@ -43,6 +45,8 @@ cudaError_t fault_of(const std::string& kernel, const LaunchResult& result) {
     case Outcome::kHung: return cudaErrorLaunchTimeout;
     case Outcome::kUnsupported: throw give_up("unsupported", "docs/supported-ptx.md lists what the simulator runs.");
     case Outcome::kStepLimit:
+      if (is_past_deadline())
+        throw give_up("time-limit", "Use a smaller problem and fewer launches, or raise --time-limit.");
       throw give_up("step-limit",
                     "Look for a loop that never ends; else use a smaller problem, or raise --step-limit.");
     case Outcome::kMemoryLimit: throw give_up("memory-limit", "Use a smaller problem, or raise --memory-limit.");
@@ -58,6 +62,8 @@ void run_kernel(Runtime& runtime, const RegisteredKernel& kernel, LaunchConfig c
     if (!memory.fill(config.grid_workspace, 0, kGridWorkspaceBytes)) runtime.exceed_memory_limit(kGridWorkspaceBytes);
   }
   runtime.report.start_launch();
+  std::optional<Anatomy> anatomy;
+  if (runtime.report.wants_anatomy(kernel.name, config)) anatomy.emplace();
   runtime.has_skipped_wait |= kernel.code->module->has_skipped_wait;
   // A program built with -ffast-math has told the CPU to flush subnormals.
   std::fenv_t programs_environment;
@@ -67,7 +73,8 @@ void run_kernel(Runtime& runtime, const RegisteredKernel& kernel, LaunchConfig c
   std::fesetenv(&programs_environment);
   if (cooperative) memory.release(config.grid_workspace);
   std::fwrite(result.output.data(), 1, result.output.size(), stdout);
-  runtime.report.end_launch(kernel.name, config, result);
+  const AnatomySummary summary = anatomy ? anatomy->summary() : AnatomySummary{};
+  runtime.report.end_launch(kernel.name, config, result, anatomy ? &summary : nullptr);
   runtime.context().fault = fault_of(kernel.name, result);
 }
 
