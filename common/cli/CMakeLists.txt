@@ -12,6 +12,7 @@ add_library(tw_cli STATIC
   commands/layout.cpp
   commands/list.cpp
   commands/reset.cpp
+  commands/review.cpp
   commands/setup.cpp
   commands/sim.cpp
   commands/solution.cpp
@@ -39,6 +40,19 @@ add_library(tw_cli STATIC
   layout/wavefronts.cpp
   results/ladder.cpp
   results/speeds.cpp
+  review/compilation.cpp
+  review/document.cpp
+  review/flags.cpp
+  review/html_format.cpp
+  review/installation.cpp
+  review/json_formats.cpp
+  review/lessons.cpp
+  review/occupancy.cpp
+  review/ptxas.cpp
+  review/review.cpp
+  review/run.cpp
+  review/sweep.cpp
+  review/text_format.cpp
   running/benchmark.cpp
   running/build.cpp
   running/checker.cpp

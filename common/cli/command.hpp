@@ -45,6 +45,8 @@ struct Command {
   std::string summary;
   std::vector<Option> options;
   std::function<int()> run;  ///< Keeps the options' variables alive, usually through a shared_ptr.
+  /// For a command that also takes another program's flags: keeps those, and returns the words that are its own.
+  std::function<std::vector<std::string>(const std::vector<std::string>&)> sift = {};
 };
 
 /// Parses the arguments, runs the command that they name and returns its exit code.

@@ -52,6 +52,18 @@ void suggest_option(const Command& command, const std::vector<std::string>& word
   }
 }
 
+/// Last first, as CLI11 wants them.
+std::vector<std::string> words_to_parse(const std::vector<Command>& commands, std::vector<std::string> words) {
+  const auto command = words.empty() ? commands.end() : std::ranges::find(commands, words[0], &Command::name);
+  if (command != commands.end() && command->sift) {
+    words = command->sift({words.begin() + 1, words.end()});
+    words.insert(words.begin(), command->name);
+  }
+  for (std::string& word : words) word.insert(0, word.starts_with('[') ? 1 : 0, kVerbatim);
+  std::ranges::reverse(words);
+  return words;
+}
+
 }  // namespace
 
 int run_command_line(const std::vector<Command>& commands, int argc, const char* const* argv) {
@@ -65,8 +77,7 @@ int run_command_line(const std::vector<Command>& commands, int argc, const char*
     for (const Option& option : command.options) add_option(*subcommand, option);
   }
   try {
-    std::vector<std::string> words;  // Last first, as CLI11 wants them.
-    for (int i = argc - 1; i > 0; --i) words.push_back(std::string(argv[i][0] == '[' ? 1 : 0, kVerbatim) + argv[i]);
+    std::vector<std::string> words = words_to_parse(commands, {argv + 1, argv + argc});
     app.parse(words);
   } catch (const CLI::ExtrasError& error) {
     for (const Command& command : commands) {

@@ -8,9 +8,9 @@ int main(int argc, char** argv) {
   try {
     std::vector<Command> commands = {
         // In the order of the help.
-        tour_command(),   list_command(),   check_command(), watch_command(),    hint_command(),   solution_command(),
-        reset_command(),  layout_command(), sim_command(),   bench_command(),    tune_command(),   book_command(),
-        doctor_command(), setup_command(),  test_command(),  generate_command(), verify_command(),
+        tour_command(),  list_command(),   check_command(), watch_command(),  hint_command(),     solution_command(),
+        reset_command(), layout_command(), sim_command(),   review_command(), bench_command(),    tune_command(),
+        book_command(),  doctor_command(), setup_command(), test_command(),   generate_command(), verify_command(),
     };
     commands.push_back(completion_command(commands));
     return run_command_line(commands, argc, argv);

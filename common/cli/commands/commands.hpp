@@ -14,6 +14,7 @@ Command hint_command();
 Command layout_command();
 Command list_command();
 Command reset_command();
+Command review_command();
 Command setup_command();
 Command sim_command();
 Command solution_command();

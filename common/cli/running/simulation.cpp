@@ -7,7 +7,8 @@ namespace tw::cli {
 using Event = sim::Journal::Event;
 
 Simulation::Simulation(const SimulationOptions& options) {
-  fs::path libraries = fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "sim";
+  fs::path libraries = options.libraries;
+  if (libraries.empty()) libraries = fs::read_symlink("/proc/self/exe").parent_path().parent_path() / "sim";
   if (!fs::exists(libraries / "libcudart.so.13") || !fs::exists(libraries / "libcuda.so.1")) {
     throw Error("the simulator is missing from " + libraries.string() + "; ./tw sim builds it");
   }

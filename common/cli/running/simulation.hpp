@@ -21,7 +21,8 @@ struct SimulationOptions {
   std::string skipped_wait = {};  ///< FILE:LINE
   bool lists_waits = false;
   bool stops_at_first_error = false;
-  bool quiet = false;  ///< Otherwise findings go to the program's stderr as they are found.
+  bool quiet = false;       ///< Otherwise findings go to the program's stderr as they are found.
+  fs::path libraries = {};  ///< The simulator's folder, unless it is the one beside this program's.
 };
 
 /// One run of a program on the simulator: start it with `environment()`, and read `journal()` once it has ended.
