@@ -24,7 +24,8 @@ find_path(TW_CUTLASS_INCLUDE_DIR cutlass/cutlass.h HINTS "${PROJECT_SOURCE_DIR}/
 if(TW_CUTLASS_INCLUDE_DIR)
   tw_add_ordinary_program(cutlass_sm80 80 FULL)
   tw_add_ordinary_program(cutlass_sm90 90a FULL)
-  foreach(program IN ITEMS program_cutlass_sm80 program_cutlass_sm90)
+  tw_add_ordinary_program(cute_tensor_memory 100a FULL)
+  foreach(program IN ITEMS program_cutlass_sm80 program_cutlass_sm90 program_cute_tensor_memory)
     target_include_directories(${program} SYSTEM PRIVATE "${TW_CUTLASS_INCLUDE_DIR}")
     # With its assertions on, ptxas serialises CUTLASS's wgmma.
     target_compile_options(${program} PRIVATE -DNDEBUG -Wno-deprecated-declarations)
