@@ -234,6 +234,15 @@ HAZARD(freed_without_waiting_for_a_load, .threads = 32) {
   DEALLOC(1, address, 32);  // <
 }
 
+//> error unfinished-at-exit
+//> tcgen05.commit
+HAZARD(exit_before_a_commit_arrives, .threads = 1) {
+  __shared__ tw::Mbarrier empty;
+  empty.init(1);
+  COMMIT(empty);  // <
+  if (!faulty) empty.wait(0);
+}
+
 //> warning store-at-exit
 //> its block exits without waiting for it to finish
 HAZARD(exit_under_a_store, .threads = 1) {

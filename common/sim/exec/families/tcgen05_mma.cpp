@@ -200,15 +200,13 @@ Handler decode_copy(Decoder& decoder) {
   return copy;
 }
 
-/// Arrives for a commit. Its arrival comes later than the instruction, so another block must outlive it.
+/// Arrives for a commit. Its arrival comes later than the instruction, so the barrier's block must outlive it.
 void signal(Warp& warp, unsigned lane, Mbarrier& barrier, const Knowledge& past, Witness committed) {
-  if (&barrier.cta() != &warp.cta()) {
-    History& history = warp.launch().history();
-    const EventId event = history.add(warp.state().clocks, warp.current().index, {Effect::kUpdate, Agent::kMma});
-    history.add_witness(event, committed);
-    history.add_witness(event, barrier.current_phase());
-    barrier.cta().visit(warp, event, lane, barrier.address());
-  }
+  History& history = warp.launch().history();
+  const EventId event = history.add(warp.state().clocks, warp.current().index, {Effect::kUpdate, Agent::kMma});
+  history.add_witness(event, committed);
+  history.add_witness(event, barrier.current_phase());
+  barrier.cta().visit(warp, event, lane, barrier.address());
   barrier.carry(past);
   barrier.arrive(warp, lane, 1);
 }
