@@ -3,15 +3,17 @@
 #include "harness/gemm_check.hpp"
 #include "harness/moved_gemm.hpp"
 #include "harness/register_kernel.cuh"
-#include "tw/collective/float_loads.cuh"
 #include "tw/collective/register_tiling.cuh"
 
+using namespace tw;
 using namespace tw::harness;
 
-using Tiling = tw::RegisterTiling<tw::Shape<tw::_64, tw::_64, tw::_8>, 2, 2>;
-using Problem = tw::GemmProblem<float, float, tw::Major::K, tw::Major::MN>;
-using LoadA = decltype(tw::make_float_load<Problem::kMajorA, 64, Tiling::kThreads>());
-using LoadB = decltype(tw::make_float_load<Problem::kMajorB, 64, Tiling::kThreads>());
+using Tiling = RegisterTiling<Shape<_64, _64, _8>, 2, 2>;
+using Problem = GemmProblem<float, float, Major::K, Major::MN>;
+// Spelt out, so that this check does not depend on the answer to the next exercise.
+using LoadA =
+    decltype(make_tiled_copy(Float4Copy{}, Layout<Shape<_64, _2>, Stride<_2, _1>>{}, Layout<Shape<_1, _4>>{}));
+using LoadB = decltype(make_tiled_copy(Float4Copy{}, Layout<Shape<_16, _8>>{}, Layout<Shape<_4, _1>>{}));
 constexpr GemmKernel kAligned = gemm_kernel<register_gemm<Problem, Tiling, LoadA, LoadB>>({.row_alignment = 16});
 constexpr GemmKernel kAnyRows = gemm_kernel<register_gemm<Problem, Tiling, LoadA, LoadB>>();
 constexpr int kVectorsInTile = 64 * 8 / (32 * 4);
