@@ -27,6 +27,8 @@ dependencies:
   - libcudnn=9.20.0.48  # cudnn
   - cuda-nvrtc=13.0.88  # cudnn
   - cutlass=4.3.5  # cutlass
+  - miniz=3.1.1  # zip
+  - bubblewrap=0.11.1  # sandbox
   - breathe=4.36.0  # docs
   - doxygen=1.13.2  # docs
   - furo=2024.8.6  # docs

@@ -5,6 +5,7 @@ add_library(tw_cli STATIC
   commands/bench.cpp
   commands/book.cpp
   commands/check.cpp
+  commands/classroom.cpp
   commands/completion.cpp
   commands/doctor.cpp
   commands/generate.cpp
@@ -84,3 +85,7 @@ add_executable(tw main.cpp)
 target_link_libraries(tw PRIVATE tw_cli tw::warnings)
 target_compile_options(tw PRIVATE -O0)
 target_link_options(tw PRIVATE -s)
+
+if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/classroom")  # A hand-out has none.
+  add_subdirectory(classroom)
+endif()

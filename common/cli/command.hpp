@@ -49,6 +49,9 @@ struct Command {
   std::function<std::vector<std::string>(const std::vector<std::string>&)> sift = {};
 };
 
+/// Returns what `work` returns, or else prints what it throws and returns the exit code for that.
+int report_errors(const std::function<int()>& work);
+
 /// Parses the arguments, runs the command that they name and returns its exit code.
 int run_command_line(const std::vector<Command>& commands, int argc, const char* const* argv);
 

@@ -66,6 +66,18 @@ std::vector<std::string> words_to_parse(const std::vector<Command>& commands, st
 
 }  // namespace
 
+int report_errors(const std::function<int()>& work) {
+  try {
+    return work();
+  } catch (const Error& error) {
+    if (*error.what() != '\0') std::fprintf(stderr, "tw: %s\n", error.what());
+    return error.code();
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "tw: %s\n", error.what());
+    return kBadUsage;
+  }
+}
+
 int run_command_line(const std::vector<Command>& commands, int argc, const char* const* argv) {
   if (argc > 1 && argv[1][0] != '-') refuse_unknown_command(commands, argv[1]);
   CLI::App app("Tilewright: from layout algebra to fast GEMM and attention kernels, with or without a GPU.", "./tw");

@@ -1,24 +1,19 @@
-#include <cstdio>
-#include <exception>
-
+#include "cli/commands/classroom.hpp"
 #include "cli/commands/commands.hpp"
 
 int main(int argc, char** argv) {
   using namespace tw::cli;
-  try {
+  const auto in_class_program = [argv](const auto& /*options*/) { return run_class_program(argv); };
+  return report_errors([&] {
     std::vector<Command> commands = {
         // In the order of the help.
         tour_command(),  list_command(),   check_command(), watch_command(),  hint_command(),     solution_command(),
         reset_command(), layout_command(), sim_command(),   review_command(), bench_command(),    tune_command(),
         book_command(),  doctor_command(), setup_command(), test_command(),   generate_command(), verify_command(),
     };
+    commands.insert(commands.end(), {handout_command(in_class_program), grade_command(in_class_program)});
+    adapt_to_handout(commands);
     commands.push_back(completion_command(commands));
     return run_command_line(commands, argc, argv);
-  } catch (const Error& error) {
-    if (*error.what() != '\0') std::fprintf(stderr, "tw: %s\n", error.what());
-    return error.code();
-  } catch (const std::exception& error) {
-    std::fprintf(stderr, "tw: %s\n", error.what());
-    return kBadUsage;
-  }
+  });
 }

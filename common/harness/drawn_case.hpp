@@ -31,7 +31,9 @@ inline std::optional<GemmCase> drawn_case(std::span<const GemmCase> problems, st
     }
     drawn.*extent = least + step * static_cast<int>(dice() % ((drawn.*extent - least) / step + 1));
   }
-  const auto same = [&](const GemmCase& other) { return other.m == drawn.m && other.n == drawn.n && other.k == drawn.k; };
+  const auto same = [&](const GemmCase& other) {
+    return other.m == drawn.m && other.n == drawn.n && other.k == drawn.k;
+  };
   return std::ranges::any_of(problems, same) ? std::nullopt : std::optional(drawn);
 }
 

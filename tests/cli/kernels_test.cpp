@@ -86,11 +86,12 @@ TEST_CASE("a launcher takes the GPU runs to a card that this machine lacks") {
   CHECK(read_file(checkout().root() / "jobs.log") == "one gpu\none gpu\n");  // To ask for the card, and to run.
   CHECK_SAYS(checkout().tw({"bench", "old", "--launcher", queue}).output, "queued\nasked for: old");
 
-  const ProcessResult after_waiting = checkout().tw({"check", "04.1", "--solutions", "--on", "gpu", "--launcher", queue},
-                                                    {{"WAIT", "2.5"}, {"TW_TIME_LIMIT", "2"}});
+  const ProcessResult after_waiting = checkout().tw(
+      {"check", "04.1", "--solutions", "--on", "gpu", "--launcher", queue}, {{"WAIT", "2.5"}, {"TW_TIME_LIMIT", "2"}});
   CHECK_SAYS(after_waiting.output, "PASS");
 
-  const ProcessResult refused = checkout().tw({"check", "04.1", "--solutions", "--launcher", "echo no partition; false"});
+  const ProcessResult refused =
+      checkout().tw({"check", "04.1", "--solutions", "--launcher", "echo no partition; false"});
   CHECK(refused.status == 3);
   CHECK_SAYS(refused.output, "did not start the program (exit code 1):\n    no partition");
   CHECK_SAYS(checkout().tw({"bench", "--launcher", "env"}).output, "where the launcher 'env' runs programs, ");

@@ -17,3 +17,4 @@ add_test(NAME bench_names_its_rows COMMAND tw_bench gemm_4069)
 set_tests_properties(bench_names_its_rows PROPERTIES PASS_REGULAR_EXPRESSION "no benchmark named 'gemm_4069'.* gemm_4096")
 
 tw_add_host_test(bench_shapes SOURCES shape_test.cpp LIBRARIES tw_bench_library)
+tw_add_host_test(drawn_case SOURCES drawn_case_test.cpp LIBRARIES tw::fixtures)

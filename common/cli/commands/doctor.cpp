@@ -91,14 +91,15 @@ int run_doctor() {
 
 Command doctor_command() {
   const auto card = std::make_shared<bool>();
-  return {"doctor",
-          "Show the tools and the GPU in use, and anything amiss",
-          {{"--card", card.get(), "Print only the GPU's compute capability and name; 0 and the cause if there is none"}},
-          [card]() -> int {
-            if (!*card) return run_doctor();
-            fmt::print("{}", card_line(find_gpu()));
-            return kGood;
-          }};
+  return {
+      "doctor",
+      "Show the tools and the GPU in use, and anything amiss",
+      {{"--card", card.get(), "Print only the GPU's compute capability and name; 0 and the cause if there is none"}},
+      [card]() -> int {
+        if (!*card) return run_doctor();
+        fmt::print("{}", card_line(find_gpu()));
+        return kGood;
+      }};
 }
 
 }  // namespace tw::cli

@@ -13,7 +13,7 @@ struct TestOptions {
 };
 
 int run_tests(const TestOptions& options) {
-  std::vector<std::string> groups = {"cuda"};
+  std::vector<std::string> groups = {"cuda", "zip", "sandbox"};
   if (options.full) groups.insert(groups.end(), {"cutlass", "docs"});
   set_up(groups, {"all"});
 

@@ -1,6 +1,5 @@
 #include <fmt/format.h>
 
-#define TOML_ENABLE_FORMATTERS 0
 #include <toml++/toml.h>
 
 #include <algorithm>
@@ -98,8 +97,8 @@ WrongMethod read_wrong_method(const toml::node& node, const std::string& id) {
 }
 
 Exercise read_exercise(const toml::node& node, const fs::path& root, const Chapter& chapter, const std::string& arch) {
-  const Table table(
-      node, {"folder", "title", "task", "arch", "points", "hints", "starter_fails_with", "source", "tour", "wrong"});
+  const Table table(node, {"folder", "title", "task", "arch", "points", "hints", "starter_fails_with", "source", "tour",
+                           "wrong", "also_in", "builds_on"});
   const std::string folder = table.text("folder");
   if (leading_number(folder).empty()) refuse(table.at("folder").source(), "'folder' must look like 2_double_buffer");
 
@@ -111,7 +110,13 @@ Exercise read_exercise(const toml::node& node, const fs::path& root, const Chapt
   exercise.arch = table.has("arch") ? read_arch(table) : arch;
   exercise.points = static_cast<int>(table.get<std::int64_t>("points", "a whole number"));
   exercise.hints = read_strings(table.at("hints"));
-  if (exercise.hints.size() != 3) refuse(table.at("hints").source(), "an exercise has exactly three hints");
+  if (exercise.hints.size() != 3 && !is_handout(root)) {
+    refuse(table.at("hints").source(), "an exercise has exactly three hints");
+  }
+  if (table.has("also_in")) exercise.also_in = read_strings(table.at("also_in"));
+  if (table.has("builds_on")) {
+    for (const std::string& path : read_strings(table.at("builds_on"))) exercise.builds_on.push_back(root / path);
+  }
   exercise.starter_fails_with = table.text("starter_fails_with");
   for (const toml::node* wrong : table.list("wrong")) {
     exercise.wrong_methods.push_back(read_wrong_method(*wrong, exercise.id));

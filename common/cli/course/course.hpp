@@ -38,7 +38,9 @@ struct Exercise {
   std::optional<Rung> rung;
   fs::path learner_file;
   fs::path check_file;
-  fs::path solution_file;
+  fs::path solution_file;            ///< In a hand-out, a copy of the starter.
+  std::vector<std::string> also_in;  ///< Files that hold the answer in other words, relative to the root.
+  std::vector<fs::path> builds_on;   ///< In a hand-out, the learner's other files that the check includes.
 
   bool on_host() const { return arch == "host"; }
   /// "80", "90" or "100"; only for an exercise that is not on the host.
@@ -60,6 +62,10 @@ struct Chapter {
 };
 
 using Selection = std::vector<const Exercise*>;
+
+/// What makes a folder a student's copy, relative to its root.
+inline constexpr const char* kHandoutRecord = ".handout/record.json";
+inline bool is_handout(const fs::path& root) { return fs::exists(root / kHandoutRecord); }
 
 /// Reads and validates root/chapters/NAME/chapter.toml. Throws Error, with the file and line.
 Chapter read_chapter(const fs::path& root, const std::string& name);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "cli/command.hpp"
@@ -92,6 +93,16 @@ std::string MarkedSource::solution() const {
     if (line.in_solution) text += line.text + "\n";
   }
   return text;
+}
+
+std::vector<std::string> MarkedSource::answers() const {
+  std::map<std::string, std::string> by_region;
+  for (const Line& line : lines_) {
+    if (!line.in_starter) by_region[line.region] += line.text + "\n";
+  }
+  std::vector<std::string> texts(by_region.size());
+  std::ranges::transform(by_region, texts.begin(), [](const auto& entry) { return entry.second; });
+  return texts;
 }
 
 std::string MarkedSource::region(const std::string& region_name) const {

@@ -21,6 +21,8 @@ class MarkedSource {
   std::string solution() const;
   /// The answer's lines in one region, without their common indentation.
   std::string region(const std::string& region_name) const;
+  /// The runs of lines that the starter lacks.
+  std::vector<std::string> answers() const;
 
  private:
   struct Line {

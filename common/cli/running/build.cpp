@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "cli/command.hpp"
 #include "cli/support/process.hpp"
@@ -63,10 +64,12 @@ std::string ninja_count(std::string_view line) {
 }
 
 ProcessResult run_build(const std::vector<const Target*>& targets) {
-  std::vector<std::string> names, groups;
+  std::vector<std::string> names;
+  std::set<std::string> groups;
   for (const Target* target : targets) {
     names.push_back(target->name);
-    if (target->needs_cuda) groups = {"cuda"};
+    if (target->needs_cuda) groups.insert("cuda");
+    groups.insert(target->groups.begin(), target->groups.end());
     if (!target->distrust_dates) continue;
     for (const fs::path& file : source_files(build_folder() / object_folder(*target))) {
       if (file.extension() == ".o") fs::remove(file);
@@ -78,7 +81,8 @@ ProcessResult run_build(const std::vector<const Target*>& targets) {
       if (!ninja_count(line).empty() && contains(line, "] Building")) progress.show("building " + ninja_count(line));
     }
   };
-  return run_process(build_script(groups, names), {.capture_stderr = false, .on_output = show_progress});
+  return run_process(build_script({groups.begin(), groups.end()}, names),
+                     {.capture_stderr = false, .on_output = show_progress});
 }
 
 /// Ninja's "FAILED: file" lines, each with what the failing command printed.
@@ -116,6 +120,7 @@ Target check_target(const Exercise& exercise, Subject subject) {
                 .distrust_dates = subject != Subject::kSolution};
   target.inputs.insert(target.inputs.end(), {exercise.check_file, subject_file(exercise, subject).parent_path(),
                                              exercise.lesson_file().replace_filename("chapter.toml")});
+  for (const fs::path& file : exercise.builds_on) target.inputs.push_back(file.parent_path());
   return target;
 }
 

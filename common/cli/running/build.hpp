@@ -20,6 +20,7 @@ struct Target {
   std::vector<fs::path> inputs;
   bool needs_cuda = true;
   bool distrust_dates = false;  ///< Its file may have been replaced by an older one, which Ninja would not notice.
+  std::vector<std::string> groups = {};  ///< Of environment.yml, besides the build tools and cuda.
 };
 
 Target check_target(const Exercise& exercise, Subject subject);

@@ -123,12 +123,14 @@ std::optional<Problem> encoding_problem(std::string_view text, const fs::path& f
   return std::nullopt;
 }
 
-Problem compiler_problem(const std::string& output, const fs::path& subject, const fs::path& compiler_folder) {
+Problem compiler_problem(const std::string& output, const fs::path& subject, const fs::path& compiler_folder,
+                         const fs::path& quotable) {
   const std::vector<std::string> lines = split_lines(output);
   std::vector<std::size_t> errors;
   for (std::size_t i = 0; i < lines.size(); ++i) {
     const std::size_t at = error_position(lines[i]);
-    if (at != kNone && parse_place(lines[i].substr(0, at), compiler_folder).line > 0) errors.push_back(i);
+    const Place place = at == kNone ? Place{} : parse_place(lines[i].substr(0, at), compiler_folder);
+    if (place.line > 0 && is_within(fs::absolute(place.file), quotable)) errors.push_back(i);
   }
   if (errors.empty()) return problem_without_place(lines);
   // g++ announces a failed constant expression first, and gives the cause as a second error.

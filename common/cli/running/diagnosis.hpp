@@ -13,8 +13,9 @@ namespace tw::cli {
 std::optional<Problem> encoding_problem(std::string_view text, const fs::path& file);
 
 /// The first error of g++, nvcc or the linker, placed on the line of `subject` that led to it wherever the compiler
-/// names one. Relative paths in the output start from `compiler_folder`.
-Problem compiler_problem(const std::string& output, const fs::path& subject, const fs::path& compiler_folder);
+/// names one. Relative paths in the output start from `compiler_folder`. Only files below `quotable` are read.
+Problem compiler_problem(const std::string& output, const fs::path& subject, const fs::path& compiler_folder,
+                         const fs::path& quotable = "/");
 
 /// A numbered source line, with a caret under the column if that is not 0. Empty if there is no such line.
 std::string source_excerpt(const fs::path& file, int line, int column);

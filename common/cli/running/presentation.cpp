@@ -51,6 +51,7 @@ std::string format_details(const Outcome& outcome, bool verbose) {
 std::string format_task(const Exercise& exercise) {
   std::string text = indent(wrap(exercise.task, 88), 10).replace(0, 6, "  Task");
   text += fmt::format("  Edit    {}\n", display_path(exercise.learner_file));
+  for (const fs::path& file : exercise.builds_on) text += fmt::format("  Uses    {}\n", display_path(file));
   if (fs::exists(exercise.lesson_file())) text += fmt::format("  Lesson  {}\n", display_path(exercise.lesson_file()));
   return text;
 }
@@ -68,6 +69,7 @@ std::string format_next_hint(const Exercise& exercise) {
     text += indent(wrap(trim(exercise.hints[i])), 2) + "\n";
   }
   if (revealed < exercise.hints.size()) return text + "Ask again for the next hint.\n";
+  if (is_handout(checkout_root())) return text + "That was the last hint.\n";
   return text + fmt::format("That was the last hint. ./tw solution {} shows an answer.\n", exercise.id);
 }
 

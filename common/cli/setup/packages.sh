@@ -62,7 +62,7 @@ install_group() {
   if uses_group "$group" && [[ -d $tools/$group && $(<"$tools/$group.pins") == "${packages[*]}" ]]; then return; fi
 
   # These are linked into programs that use the system's C++ library, so they must not bring another.
-  case $group in libraries | cublas* | cudnn | cutlass) options=(--no-deps) ;; esac
+  case $group in libraries | cublas* | cudnn | cutlass | zip) options=(--no-deps) ;; esac
   has micromamba || has mamba || has conda || [[ -x $tools/micromamba ]] || fetch_micromamba
   say "installing $group from conda-forge into .tw/$group"
   rm -rf "${tools:?}/$group" "$tools/$group.pins"

@@ -39,6 +39,11 @@ std::string display_path(const fs::path& path) {
   return relative.empty() || relative.starts_with("..") ? path.lexically_normal().string() : relative;
 }
 
+bool is_within(const fs::path& path, const fs::path& folder) {
+  const fs::path relative = path.lexically_normal().lexically_relative(folder.lexically_normal());
+  return !relative.empty() && *relative.begin() != "..";
+}
+
 std::string read_file(const fs::path& path) {
   const std::ifstream file(path, std::ios::binary);
   if (!file) throw Error(fmt::format("cannot read {}: {}", display_path(path), std::strerror(errno)));
@@ -77,8 +82,8 @@ std::vector<fs::path> source_files(const fs::path& path) {
   return files;
 }
 
-TemporaryFolder::TemporaryFolder() {
-  std::string pattern = fs::temp_directory_path() / "tw-XXXXXX";
+TemporaryFolder::TemporaryFolder(const fs::path& parent) {
+  std::string pattern = parent / "tw-XXXXXX";
   if (mkdtemp(pattern.data()) == nullptr) {
     throw Error(fmt::format("cannot create {}: {}", pattern, std::strerror(errno)));
   }

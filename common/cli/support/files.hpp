@@ -17,6 +17,9 @@ inline fs::path build_folder() { return checkout_root() / "build"; }
 /// A path as the reader would type it: relative to the current folder if it lies below it.
 std::string display_path(const fs::path& path);
 
+/// Whether `path` is `folder` or lies below it, by their spelling alone.
+bool is_within(const fs::path& path, const fs::path& folder);
+
 /// Throws Error if the file cannot be read.
 std::string read_file(const fs::path& path);
 
@@ -31,7 +34,8 @@ std::vector<fs::path> source_files(const fs::path& path);
 /// A new, empty folder that is deleted with this object.
 class TemporaryFolder {
  public:
-  TemporaryFolder();
+  TemporaryFolder() : TemporaryFolder(fs::temp_directory_path()) {}
+  explicit TemporaryFolder(const fs::path& parent);
   TemporaryFolder(const TemporaryFolder&) = delete;
   TemporaryFolder& operator=(const TemporaryFolder&) = delete;
   ~TemporaryFolder();

@@ -92,7 +92,7 @@ int usable_cores() {
   return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
 
-void parallel_for(std::size_t count, const std::function<void(std::size_t)>& work) {
+void parallel_for(std::size_t count, const std::function<void(std::size_t)>& work, int jobs) {
   std::atomic<std::size_t> next = 0;
   std::exception_ptr failure;
   std::once_flag failed;
@@ -103,7 +103,7 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& wor
       std::call_once(failed, [&] { failure = std::current_exception(); });
     }
   };
-  std::vector<std::thread> threads(std::min<std::size_t>(count, usable_cores()));
+  std::vector<std::thread> threads(std::min<std::size_t>(count, jobs));
   for (std::thread& thread : threads) thread = std::thread(worker);
   for (std::thread& thread : threads) thread.join();
   if (failure) std::rethrow_exception(failure);

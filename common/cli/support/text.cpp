@@ -55,6 +55,19 @@ std::string_view trim(std::string_view text) {
 
 bool contains(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
 
+std::string replace_all(std::string text, std::string_view old_part, std::string_view new_part) {
+  for (std::size_t at = 0; (at = text.find(old_part, at)) != std::string::npos; at += new_part.size()) {
+    text.replace(at, old_part.size(), new_part);
+  }
+  return text;
+}
+
+std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) c += c >= 'A' && c <= 'Z' ? 'a' - 'A' : 0;
+  return lower;
+}
+
 int leading_integer(std::string_view text) {
   text = trim(text);
   int value = 0;

@@ -13,6 +13,11 @@ std::string join(const std::vector<std::string>& parts, std::string_view separat
 std::string_view trim(std::string_view text);
 bool contains(std::string_view text, std::string_view part);
 
+std::string replace_all(std::string text, std::string_view old_part, std::string_view new_part);
+
+/// Changes only ASCII letters.
+std::string lower_case(std::string_view text);
+
 /// The number that a text begins with, after any spaces; 0 if there is none.
 int leading_integer(std::string_view text);
 
