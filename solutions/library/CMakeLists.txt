@@ -41,3 +41,5 @@ foreach(major_a IN ITEMS K MN)
     tw_add_gemm_form(fp32_kernels.cu 80 F32 ${major_a} ${major_b})
   endforeach()
 endforeach()
+
+add_subdirectory(attention)

@@ -1,0 +1,89 @@
+#include "tilewright/attention.hpp"
+
+#include "attention/staging.hpp"
+#include "attention/validate.hpp"
+#include "checks.hpp"
+#include "tw/arch/launch.cuh"
+#include "tw/collective/split_keys.hpp"
+
+namespace tw {
+namespace {
+
+using namespace library;
+using enum AttentionFamily;
+
+// Replaces kAutomatic, and refuses a family that the current device cannot run.
+Status choose_family(AttentionFamily& family) {
+  int device = 0;
+  int generation = 0;
+  TW_TRY(cuda_status(cudaGetDevice(&device), "find the current device"));
+  TW_TRY(cuda_status(cudaDeviceGetAttribute(&generation, cudaDevAttrComputeCapabilityMajor, device),
+                     "read the device's compute capability"));
+  if (generation < 8) {
+    return Status::failure("this card has compute capability %d, and tw::attention needs 8", generation);
+  }
+  if (family == kAutomatic) family = generation == 9 ? kSm90 : kSm80;
+  if (family == kSm90 && generation != 9) {
+    return Status::failure("family is SM90, which needs compute capability 9, and this card has %d", generation);
+  }
+  return {};
+}
+
+template <DataType kType>
+AttentionKernels kernels_of(AttentionFamily family, int head_size) {
+  return family == kSm90 ? sm90_attention<kType>(head_size) : sm80_attention<kType>(head_size);
+}
+
+struct Steps {
+  AttentionPlan plan;
+  AttentionStaging staging;
+  AttentionKernels kernels{};
+};
+
+// In the workspace the staged copies come first, then the results of any parts.
+Status prepare(const AttentionArguments& arguments, void* workspace, Steps& steps) {
+  auto& [plan, staging, kernels] = steps;
+  TW_TRY(validate_shape(arguments));
+  plan.family = arguments.family;
+  TW_TRY(choose_family(plan.family));
+  if (has_no_output(arguments)) return {};
+  staging = stage(arguments, workspace);
+  kernels = arguments.type == DataType::kF16 ? kernels_of<DataType::kF16>(plan.family, staging.call.head_size)
+                                             : kernels_of<DataType::kBf16>(plan.family, staging.call.head_size);
+  plan.key_splits = arguments.key_splits;
+  if (plan.key_splits == 0) TW_TRY(kernels.choose_splits(staging.call, plan.key_splits));
+  plan.copied_tensors = staging.copies;
+  plan.workspace_bytes = staging.bytes + SplitResults::bytes(staging.call, plan.key_splits);
+  return {};
+}
+
+}  // namespace
+
+Status attention_plan(const AttentionArguments& arguments, AttentionPlan& plan) {
+  Steps steps;
+  TW_TRY(prepare(arguments, nullptr, steps));
+  plan = steps.plan;
+  return {};
+}
+
+Status attention_workspace_bytes(const AttentionArguments& arguments, std::size_t& bytes) {
+  AttentionPlan plan;
+  TW_TRY(attention_plan(arguments, plan));
+  bytes = plan.workspace_bytes;
+  return {};
+}
+
+Status attention(const AttentionArguments& arguments, Workspace workspace, cudaStream_t stream) {
+  Steps steps;
+  TW_TRY(prepare(arguments, workspace.data, steps));
+  if (has_no_output(arguments)) return {};
+  const auto& [plan, staging, kernels] = steps;
+  TW_TRY(validate_pointers(arguments));
+  TW_TRY(validate_workspace(workspace, plan.workspace_bytes, "attention_workspace_bytes"));
+
+  for (const HeadsCopy& copy : staging.before) TW_TRY(copy_heads(copy, stream));
+  TW_TRY(kernels.run(staging.call, plan.key_splits, static_cast<char*>(workspace.data) + staging.bytes, stream));
+  return copy_heads(staging.after, stream);
+}
+
+}  // namespace tw

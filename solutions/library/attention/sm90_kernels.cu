@@ -1,0 +1,30 @@
+// Chapter 16's kernel, for the type that TW_TYPE names.
+#include "16_hopper_attention/6_capstone/kernel.cuh"
+#include "attention/typed_call.cuh"
+
+namespace tw::library {
+namespace {
+
+template <class T, int kHead>
+struct Sm90 {
+  using Cfg = ch16::Config<T, kHead>;
+
+  static Status choose_splits(const AttentionCall& call, int& splits) {
+    return ch16::choose_splits<Cfg>(with_elements<T>(call), splits);
+  }
+
+  static Status run(const AttentionCall& call, int splits, void* workspace, cudaStream_t stream) {
+    return ch16::attention_with<Cfg>(with_elements<T>(call), stream, SplitResults::in(workspace, call, splits));
+  }
+};
+
+}  // namespace
+
+template <DataType kType>
+AttentionKernels sm90_attention(int head_size) {
+  return kernels_for_head<Sm90, kType>(head_size);
+}
+
+template AttentionKernels sm90_attention<DataType::TW_TYPE>(int);
+
+}  // namespace tw::library
