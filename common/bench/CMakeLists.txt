@@ -28,10 +28,11 @@ target_link_libraries(tw_ladder PRIVATE tw_bench_runner tw::warnings)
 add_library(tw_bench_library STATIC gemm_shape.cpp library_gemm.cpp)
 target_link_libraries(tw_bench_library PUBLIC tw::kernels tw::fixtures PRIVATE fmt::fmt tw::warnings)
 
-add_executable(tw_bench main.cpp library_rows.cpp torch_contest.cpp)
+add_executable(tw_bench main.cpp attention_rows.cpp library_rows.cpp torch_contest.cpp)
 set_target_properties(tw_bench PROPERTIES OUTPUT_NAME tw-bench)
 target_link_libraries(tw_bench PRIVATE tw_bench_runner tw_bench_library nlohmann_json::nlohmann_json reproc++ tw::warnings)
 configure_file(torch_contest.py "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" COPYONLY)
+configure_file(attention_contest.py "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" COPYONLY)
 # Halves the time to compile JSON.
 set_source_files_properties(report.cpp torch_contest.cpp PROPERTIES COMPILE_OPTIONS -O0)
 

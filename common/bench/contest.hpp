@@ -4,6 +4,7 @@
 
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 #include "bench/timing.hpp"
 
@@ -16,6 +17,22 @@ struct MissingPeer : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// How far a result is from fp64.
+struct Errors {
+  double rms = 0;  ///< The root of the mean square, over its elements.
+  double max = 0;  ///< In its worst element.
+};
+
+/// Our errors and the peer's, on the same inputs.
+struct ErrorComparison {
+  std::string kernel;    ///< Which of ours.
+  std::string work;      ///< The kind of problem.
+  std::string form;      ///< Its type and head size.
+  double deviation = 0;  ///< Of the scaled scores.
+  Errors ours;           ///< Our kernel's.
+  Errors peer;           ///< The least that any of the peer's kernels makes.
+};
+
 /// One kernel of ours against its peer.
 struct Outcome {
   std::string fault;  ///< Why nothing was timed; empty if the result was right.
@@ -23,7 +40,10 @@ struct Outcome {
   Timing peer;        ///< The peer at its best, in the same rounds.
   double flops = 0;   ///< The arithmetic of one call.
   double bytes = 0;   ///< What one call reads and writes, if it is judged by that and not by its arithmetic.
+  std::vector<ErrorComparison> errors = {};  ///< Only of a row that compares errors, and times nothing.
 
+  /// Whether there are times.
+  [[nodiscard]] bool timed() const { return fault.empty() && errors.empty(); }
   /// The peer's time over ours: above 1, we are faster.
   [[nodiscard]] double ratio() const { return peer.median / ours.median; }
   /// The rate of `timing` in TFLOP/s.

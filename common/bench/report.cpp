@@ -15,8 +15,19 @@ double spread_percent(const Timing& timing) { return 50 * (timing.high - timing.
 
 double to_hundredths(double value) { return std::round(100 * value) / 100; }
 
+std::string summarise_errors(const Result& result) {
+  Errors worst;
+  for (const ErrorComparison& one : result.outcome.errors) {
+    worst = {std::max(worst.rms, one.ours.rms / one.peer.rms), std::max(worst.max, one.ours.max / one.peer.max)};
+  }
+  return fmt::format("{}: over {} cases, our error is at worst {:.2f} (rms) and {:.2f} (largest) times that of {}.\n{}",
+                     result.row.id, result.outcome.errors.size(), worst.rms, worst.max, result.row.peer,
+                     result.outcome.fault);
+}
+
 std::string remarks(const Provenance& provenance, const Result& result) {
   const auto& [row, outcome] = result;
+  if (!outcome.errors.empty()) return summarise_errors(result);
   if (!outcome.fault.empty()) return fmt::format("{} was not timed: {}\n", row.id, outcome.fault);
   if (!provenance.is_h100()) return {};
   std::string text;
@@ -46,15 +57,17 @@ std::string format_table(const Provenance& provenance, const std::vector<Result>
   std::string table =
       fmt::format("{}, CUDA {}. Medians; +/- is half the range from the 10th to the 90th percentile.\n\n",
                   provenance.gpu, provenance.cuda);
-  table += fmt::format("{:<17}{:<30}{:>10}{:>7}{:>8}{:10}{:<20}{:>10}{:>7}{:>8}{:>7}\n", "id", "work", "ours, us",
-                       "+/-", "rate", "", "peer", "peer, us", "+/-", "rate", "ratio");
+  std::size_t id_width = 17;
+  for (const Result& result : results) id_width = std::max(id_width, result.row.id.size() + 2);
+  table += fmt::format("{:<{}}{:<30}{:>10}{:>7}{:>8}{:10}{:<20}{:>10}{:>7}{:>8}{:>7}\n", "id", id_width, "work",
+                       "ours, us", "+/-", "rate", "", "peer", "peer, us", "+/-", "rate", "ratio");
   std::string notes;
   for (const Result& result : results) {
     const auto& [row, outcome] = result;
     notes += remarks(provenance, result);
-    if (!outcome.fault.empty()) continue;
-    table += fmt::format("{:<17}{:<30}{:>10.1f}{:>6.1f}%{:>8.1f} {:<9}{:<20}{:>10.1f}{:>6.1f}%{:>8.1f}{:>7.2f}\n",
-                         row.id, row.work, outcome.ours.median, spread_percent(outcome.ours),
+    if (!outcome.timed()) continue;
+    table += fmt::format("{:<{}}{:<30}{:>10.1f}{:>6.1f}%{:>8.1f} {:<9}{:<20}{:>10.1f}{:>6.1f}%{:>8.1f}{:>7.2f}\n",
+                         row.id, id_width, row.work, outcome.ours.median, spread_percent(outcome.ours),
                          outcome.rate(outcome.ours), outcome.unit(), row.peer, outcome.peer.median,
                          spread_percent(outcome.peer), outcome.rate(outcome.peer), outcome.ratio());
   }
@@ -65,8 +78,20 @@ std::string format_table(const Provenance& provenance, const std::vector<Result>
 std::string format_json(const Provenance& provenance, const std::vector<Result>& results) {
   using Json = nlohmann::ordered_json;
   Json rows = Json::array();
+  Json errors = Json::array();
   for (const auto& [row, outcome] : results) {
-    if (!outcome.fault.empty()) continue;
+    for (const ErrorComparison& one : outcome.errors) {
+      errors.push_back({{"id", row.id},
+                        {"kernel", one.kernel},
+                        {"work", one.work},
+                        {"form", one.form},
+                        {"deviation", one.deviation},
+                        {"ours_rms", one.ours.rms},
+                        {"ours_max", one.ours.max},
+                        {"peer_rms", one.peer.rms},
+                        {"peer_max", one.peer.max}});
+    }
+    if (!outcome.timed()) continue;
     rows.push_back({{"id", row.id},
                     {"work", row.work},
                     {"flops", outcome.flops},
@@ -84,7 +109,8 @@ std::string format_json(const Provenance& provenance, const std::vector<Result>&
                        {"cuda", provenance.cuda},
                        {"date", provenance.date},
                        {"commit", provenance.commit},
-                       {"rows", rows}};
+                       {"rows", rows},
+                       {"errors", errors}};
   return report.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 

@@ -13,4 +13,7 @@ namespace tw::bench {
 /// `$PYTHON`, or else python3. Throws MissingPeer if that has no PyTorch for CUDA.
 Outcome torch_contest(const std::vector<std::string>& arguments);
 
+/// The same for a row of attention_contest.py. All such rows share one process, since PyTorch takes seconds to start.
+Outcome attention_contest(const std::string& row);
+
 }  // namespace tw::bench

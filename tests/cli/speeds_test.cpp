@@ -35,6 +35,15 @@ TEST_CASE("a table gives each row in its own unit, and says what was not measure
   CHECK(table.c_str() == Contains("median ratio is 0.75. The worst is 0.50 (s1)"));
 }
 
+TEST_CASE("a table of errors gives the worst case of each kind") {
+  const Speeds recorded(R"({"errors": [
+    {"id": "e", "kernel": "k", "work": "w", "deviation": 1, "ours_rms": 3, "peer_rms": 2, "ours_max": 1, "peer_max": 1},
+    {"id": "e", "kernel": "k", "work": "w", "deviation": 1, "ours_rms": 1, "peer_rms": 1, "ours_max": 5, "peer_max": 4},
+    {"id": "e", "kernel": "k", "work": "w", "deviation": 9, "ours_rms": 1, "peer_rms": 2, "ours_max": 1, "peer_max": 4}]})");
+  CHECK(recorded.error_table("e").ends_with("| k | w | 1 | 1.50 | 1.25 |\n| k | w | 9 | 0.50 | 0.25 |\n"));
+  CHECK(recorded.error_table("absent") == "`absent` has not been measured.\n");
+}
+
 TEST_CASE("a block is replaced, and nothing else is") {
   const std::string page = "a\n<!-- speed x y -->\n\ny\n\n<!-- /speed -->\nb\n";
   CHECK(filled("a\n<!-- speed x y -->\nstale\n<!-- /speed -->\nb\n") == page);

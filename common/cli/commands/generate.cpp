@@ -50,6 +50,9 @@ int run_generate(const std::vector<std::string>& ids, bool only_check, bool ladd
   const auto update_page = [&](const fs::path& page) {
     std::string text = fill_blocks(page, read_file_or_empty(page), "speed",
                                    [&](const std::vector<std::string>& rows) { return speeds.table(rows); });
+    text = fill_blocks(page, text, "errors", [&](const std::vector<std::string>& rows) {
+      return speeds.error_table(rows.empty() ? "" : rows.front());
+    });
     if (ladder) text = fill_blocks(page, text, "ladder", [&](const auto&) { return ladder_table(course, speeds); });
     update(page, text);
   };

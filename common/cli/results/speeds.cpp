@@ -6,6 +6,7 @@
 #include <cmath>
 #include <iterator>
 #include <sstream>
+#include <tuple>
 
 #include "cli/command.hpp"
 #include "cli/support/text.hpp"
@@ -67,6 +68,24 @@ std::string Speeds::table(const std::vector<std::string>& ids) const {
         "| `./tw bench` | Work | Ours, on an H100 | Peer | Its speed | Ratio |\n|---|---|--:|---|--:|--:|\n" + lines;
   }
   return lines + (lines.empty() || sentences.empty() ? "" : "\n") + sentences;
+}
+
+std::string Speeds::error_table(const std::string& id) const {
+  std::map<std::tuple<std::string, std::string, double>, ErrorRatios> worst;
+  for (const ErrorRatios& one : errors_) {
+    if (one.id != id) continue;
+    ErrorRatios& group = worst.try_emplace({one.kernel, one.work, one.deviation}, one).first->second;
+    group.rms = std::max(group.rms, one.rms);
+    group.max = std::max(group.max, one.max);
+  }
+  if (worst.empty()) return fmt::format("`{}` has not been measured.\n", id);
+  std::string lines = "| Kernel | Work | Deviation of the scores | Ratio of rms errors | Of largest errors |\n";
+  lines += "|---|---|--:|--:|--:|\n";
+  for (const auto& [key, group] : worst) {
+    lines += fmt::format("| {} | {} | {:.0f} | {:.2f} | {:.2f} |\n", group.kernel, group.work, group.deviation,
+                         group.rms, group.max);
+  }
+  return lines;
 }
 
 std::string fill_blocks(const fs::path& page, const std::string& text, const std::string& name,

@@ -13,7 +13,8 @@ namespace tw::cli {
 /// The recorded results of `tw bench --json`, from which every speed in the book comes.
 class Speeds {
  public:
-  explicit Speeds(const std::string& json) : rows_(parse_timings(json)), provenance_(parse_provenance(json)) {}
+  explicit Speeds(const std::string& json)
+      : rows_(parse_timings(json)), errors_(parse_errors(json)), provenance_(parse_provenance(json)) {}
 
   bool empty() const { return rows_.empty(); }
   /// Null if the row was not measured.
@@ -24,10 +25,14 @@ class Speeds {
   /// `geomean` for the geometric mean of the rows before it, and `provenance` for what was measured, and when.
   std::string table(const std::vector<std::string>& ids) const;
 
+  /// Markdown for a row that compares errors: the worst ratios of each kernel, kind of work and deviation.
+  std::string error_table(const std::string& id) const;
+
  private:
   std::string sweep() const;
 
   std::map<std::string, Timing> rows_;
+  std::vector<ErrorRatios> errors_;
   std::map<std::string, std::string> provenance_;
 };
 

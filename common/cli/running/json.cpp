@@ -68,6 +68,16 @@ std::map<std::string, Timing> parse_timings(const std::string& text) {
   return timings;
 }
 
+std::vector<ErrorRatios> parse_errors(const std::string& text) {
+  std::vector<ErrorRatios> errors;
+  for (const Json& one : field<Json>(Json::parse(text, nullptr, false), "errors")) {
+    errors.push_back({field<std::string>(one, "id"), field<std::string>(one, "kernel"), field<std::string>(one, "work"),
+                      field<double>(one, "deviation"), field<double>(one, "ours_rms") / field<double>(one, "peer_rms"),
+                      field<double>(one, "ours_max") / field<double>(one, "peer_max")});
+  }
+  return errors;
+}
+
 std::map<std::string, std::string> parse_provenance(const std::string& text) {
   const Json json = Json::parse(text, nullptr, false);
   std::map<std::string, std::string> provenance;

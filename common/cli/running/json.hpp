@@ -35,6 +35,19 @@ struct Timing {
 /// The rows of `tw-bench --json`, by id.
 std::map<std::string, Timing> parse_timings(const std::string& text);
 
+/// One case of a row that compares errors. The ratios are ours over the peer's.
+struct ErrorRatios {
+  std::string id;
+  std::string kernel;
+  std::string work;
+  double deviation = 0;
+  double rms = 0;
+  double max = 0;
+};
+
+/// The errors of `tw-bench --json`.
+std::vector<ErrorRatios> parse_errors(const std::string& text);
+
 /// The card, CUDA version, date and commit of `tw-bench --json`, by those keys: gpu, cuda, date, commit.
 std::map<std::string, std::string> parse_provenance(const std::string& text);
 
