@@ -11,7 +11,7 @@
 namespace tw::bench {
 
 /// The cards that can run a kernel.
-enum class Needs { kSm80, kSm90, kSm90a };
+enum class Needs { kSm80, kSm90, kSm90a, kSm100a };
 
 /// What a row aims for on an H100, as the peer's time over ours. Zero where there is no aim.
 struct Aim {

@@ -22,11 +22,13 @@ Provenance describe(const cudaDeviceProp& card, const std::string& commit) {
 }
 
 bool can_run(const cudaDeviceProp& card, Needs needs) {
+  if (needs == Needs::kSm100a) return card.major == 10 && card.minor == 0;
   return needs == Needs::kSm90a ? card.major == 9 : card.major >= (needs == Needs::kSm90 ? 9 : 8);
 }
 
 const char* cards_of(Needs needs) {
   if (needs == Needs::kSm90a) return "a Hopper card";
+  if (needs == Needs::kSm100a) return "compute capability 10.0, such as a B200's";
   return needs == Needs::kSm90 ? "SM90 or later" : "SM80 or later";
 }
 
