@@ -2,13 +2,13 @@
 // warpgroups keeps 64 queries, and runs its softmax while the tensor cores multiply.
 #pragma once
 
-#include "tw/atom/wgmma_atoms.cuh"
 #include "tw/collective/attention_rows.cuh"
 #include "tw/collective/lazy_softmax.cuh"
 #include "tw/collective/merge_splits.cuh"
 #include "tw/collective/tma_heads.cuh"
 #include "tw/collective/tma_pipeline.cuh"
 #include "tw/collective/warm_keys.cuh"
+#include "tw/collective/wgmma_attention.cuh"
 #include "tw/tensor/shared_array.cuh"
 
 namespace tw::ch16 {
@@ -140,7 +140,24 @@ TW_DEVICE void consume(const typename Cfg::Params& p, typename Cfg::Shared& shar
   };
   // @end
 
-  // @region loop
+  // @solution loop
+  //| // TODO: this is right, but nothing overlaps. Run each softmax under the product of the step before, even if that
+  //| // step was the last of other queries.
+  //| while (begin_queries()) {
+  //|   for (bool accumulate = false; key != end_key; accumulate = true) {
+  //|     start_scores();
+  //|     warpgroup_wait<0>(tSrS);
+  //|     rings.k.release();
+  //|     weigh();
+  //|     if (accumulate) softmax.rescale(tOrO);
+  //|     tOrP = wgmma_sums_as_operand<T>(tSrS);
+  //|     start_values(accumulate);
+  //|     warpgroup_wait<0>(tOrO);
+  //|     rings.v.release();
+  //|   }
+  //|   const RowOutput<T> output = end_queries();
+  //|   output.store(tOrO, p.results);
+  //| }
   // Each step computes the scores of one tile of keys, and multiplies the weights of the step before by their values.
   // That holds across tiles of queries too, so the pipeline fills and drains only once.
   if (!begin_queries()) return;

@@ -9,16 +9,8 @@
 #include "tw/arch/number_types.cuh"
 #include "tw/collective/attention_schedule.hpp"
 #include "tw/collective/online_softmax.cuh"
-#include "tw/collective/sums_as_operand.cuh"
 
 namespace tw {
-
-/// The accumulator `sums` of a wgmma, rounded to the 16-bit type `T`, as the A operand of the next. Along its columns
-/// it is arranged as a row of `mma.sync` accumulators.
-template <class T, AnyTensor Sums>
-TW_DEVICE auto wgmma_sums_as_operand(const Sums& sums) {
-  return sums_as_operand<T>(make_tensor(sums.data(), Shape<_4, _1, Int<size_v<Sums> / 4>>{}));
-}
 
 /// A thread's rows, as heads and queries counted from the tile's first. They are the same in every tile.
 struct ThreadRows {

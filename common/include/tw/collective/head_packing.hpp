@@ -9,7 +9,7 @@
 
 namespace tw {
 
-/// The rows of a tile as (head, query), heads first. Rows from rows() on are unused.
+/// The rows of a tile, as TMA writes a box of (feature, head, query). Rows from rows() on are unused.
 struct HeadPacking {
   int heads = 1;    ///< Neighbouring heads of Q, all with the same head of K and V.
   int queries = 1;  ///< Of each of them.
@@ -17,12 +17,15 @@ struct HeadPacking {
   /// The packing of tiles of `tile_rows` rows that takes the fewest tiles for a group of `group` heads with `queries`
   /// queries each. Of two that take as many, it is the one with fewer heads.
   static constexpr HeadPacking best(int group, int queries, int tile_rows) {
+    // @solution best
+    //| return {1, std::min(queries, tile_rows)};  // TODO: that gives each head tiles of its own.
     HeadPacking best{1, std::min(queries, tile_rows)};
     for (int heads = 2; heads <= std::min(group, tile_rows); ++heads) {
       const HeadPacking other{heads, std::min(queries, tile_rows / heads)};
       if (group % heads == 0 && other.tiles(group, queries) < best.tiles(group, queries)) best = other;
     }
     return best;
+    // @end
   }
 
   /// The tiles that such a group takes.
@@ -32,9 +35,19 @@ struct HeadPacking {
   /// The rows in use.
   [[nodiscard]] TW_HD constexpr int rows() const { return heads * queries; }
   /// Which of the tile's heads `row` belongs to.
-  [[nodiscard]] TW_HD constexpr int head_of(int row) const { return row % heads; }
+  [[nodiscard]] TW_HD constexpr int head_of(int row) const {
+    // @solution head_of
+    //| return 0;  // TODO: that is right only for one head.
+    return row % heads;
+    // @end
+  }
   /// Which of the tile's queries it holds.
-  [[nodiscard]] TW_HD constexpr int query_of(int row) const { return row / heads; }
+  [[nodiscard]] TW_HD constexpr int query_of(int row) const {
+    // @solution query_of
+    //| return row;  // TODO: so is this.
+    return row / heads;
+    // @end
+  }
 };
 
 }  // namespace tw

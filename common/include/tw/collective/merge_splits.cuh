@@ -2,41 +2,12 @@
 /// The second kernel of split-KV attention, which merges the parts' results. It runs on SM80 and later.
 #pragma once
 
-#include <cmath>
-
 #include "tw/arch/cluster.cuh"
-#include "tw/arch/exponential.cuh"
 #include "tw/arch/launch.cuh"
 #include "tw/arch/number_types.cuh"
 #include "tw/collective/split_keys.hpp"
 
 namespace tw {
-
-/// Four features of one row's attention to some of the keys.
-struct PartialRow {
-  float4 output = {};             ///< The softmax over those keys, times their values.
-  float log_sum_exp = -INFINITY;  ///< Of their scaled scores; -inf if there are none, and then `output` is 0.
-};
-
-/// The attention to the keys of all the `parts` together.
-template <int kParts>
-TW_DEVICE PartialRow merge(const PartialRow (&parts)[kParts]) {
-  float greatest = -INFINITY;
-  TW_UNROLL
-  for (const PartialRow& part : parts) greatest = fmaxf(greatest, part.log_sum_exp);
-  if (greatest == -INFINITY) return {};
-  float4 sum = {};
-  float total = 0;
-  TW_UNROLL
-  for (const auto& [output, log_sum_exp] : parts) {
-    const float weight = fast_exp2((log_sum_exp - greatest) * kLog2E);
-    sum = {sum.x + weight * output.x, sum.y + weight * output.y, sum.z + weight * output.z, sum.w + weight * output.w};
-    total += weight;
-  }
-  const float share = __fdividef(1, total);
-  return {{sum.x * share, sum.y * share, sum.z * share, sum.w * share}, greatest + __logf(total)};
-}
-
 namespace detail {
 
 inline constexpr int kMergeThreads = 64;

@@ -10,6 +10,10 @@
 #include "tw/collective/attention_problem.hpp"
 #include "tw/layout/integer.hpp"
 
+#ifdef __CUDACC__
+#include "tw/arch/exponential.cuh"
+#endif
+
 namespace tw {
 
 /// The most parts that keys are split into.
@@ -24,12 +28,47 @@ struct KeyRange {
 /// Part number `split` of `splits`, of `keys` keys in tiles of `tile_keys` that are counted back from the end. The
 /// parts differ by at most a tile. A part with no key is the one tile before key 0, so that it still writes its result.
 TW_HD constexpr KeyRange part_of_keys(int keys, int tile_keys, int split, int splits) {
+  // @solution part
+  //| // TODO: this is right, but leaves all the work to part 0.
+  //| if (split > 0 || keys == 0) return {-tile_keys, 0};
+  //| return {keys - ceil_div(keys, tile_keys) * tile_keys, keys};
   const unsigned tiles = ceil_div(keys, tile_keys);
   const int first = tiles * (splits - split) / splits;  // Both count tiles from the end.
   const int end = tiles * (splits - split - 1) / splits;
   if (first == end) return {-tile_keys, 0};
   return {keys - first * tile_keys, keys - end * tile_keys};
+  // @end
 }
+
+#ifdef __CUDACC__
+/// Four features of one row's attention to some of the keys.
+struct PartialRow {
+  float4 output = {};             ///< The softmax over those keys, times their values.
+  float log_sum_exp = -INFINITY;  ///< Of their scaled scores; -inf if there are none, and then `output` is 0.
+};
+
+/// The attention to the keys of all the `parts` together.
+template <int kParts>
+TW_DEVICE PartialRow merge(const PartialRow (&parts)[kParts]) {
+  // @solution merge
+  //| return parts[0];  // TODO: the other parts count too.
+  float greatest = -INFINITY;
+  TW_UNROLL
+  for (const PartialRow& part : parts) greatest = fmaxf(greatest, part.log_sum_exp);
+  if (greatest == -INFINITY) return {};
+  float4 sum = {};
+  float total = 0;
+  TW_UNROLL
+  for (const auto& [output, log_sum_exp] : parts) {
+    const float weight = fast_exp2((log_sum_exp - greatest) * kLog2E);
+    sum = {sum.x + weight * output.x, sum.y + weight * output.y, sum.z + weight * output.z, sum.w + weight * output.w};
+    total += weight;
+  }
+  const float share = __fdividef(1, total);
+  return {{sum.x * share, sum.y * share, sum.z * share, sum.w * share}, greatest + __logf(total)};
+  // @end
+}
+#endif
 
 /// Into how many parts to split the `steps` tiles of keys of each of `tiles` tiles of queries, for `workers` blocks.
 /// `fill` is the share of a tile's rows that hold a query.
