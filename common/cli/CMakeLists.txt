@@ -64,6 +64,7 @@ add_library(tw_cli STATIC
   running/launcher.cpp
   running/presentation.cpp
   running/simulation.cpp
+  running/test_needs.cpp
   support/files.cpp
   support/process.cpp
   support/terminal.cpp

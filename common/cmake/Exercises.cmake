@@ -85,12 +85,16 @@ function(tw_add_chapter registry)
   endforeach()
 
   if(TW_CUDA OR chapter_arch STREQUAL "host")
-    add_test(NAME verify_${chapter} COMMAND $<TARGET_FILE:tw> verify ${chapter})
-    set_tests_properties(verify_${chapter} PROPERTIES LABELS full RUN_SERIAL ON)  # It builds, on every core.
+    set(chapters ${chapters} ${chapter} PARENT_SCOPE)
   endif()
 endfunction()
 
 file(GLOB registries CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/chapters/*/chapter.toml")
+set(chapters "")
 foreach(registry IN LISTS registries)
   tw_add_chapter("${registry}")
 endforeach()
+
+# One test for all chapters: it works in rounds, and the few exercises of one chapter would leave cores idle in each.
+add_test(NAME verify COMMAND $<TARGET_FILE:tw> verify ${chapters})
+set_tests_properties(verify PROPERTIES LABELS full RUN_SERIAL ON)  # It builds, on every core.

@@ -1,4 +1,5 @@
-# Registers tests with CTest. FULL gives a test the label `full`, which only `./tw test --full` runs.
+# Registers tests with CTest. FULL gives a test the label `full`, which only `./tw test --full` runs. A test whose
+# program links the kernel library has it too, since that takes many minutes to compile.
 
 enable_testing()
 
@@ -16,6 +17,22 @@ function(tw_label_test name full)
   endif()
 endfunction()
 
+function(tw_label_if_it_links_kernels name target)
+  set(libraries ${target})
+  set(seen "")
+  while(libraries)
+    list(POP_BACK libraries library)
+    if(library MATCHES "^tw(::|_)kernels$")
+      tw_label_test(${name} TRUE)
+      return()
+    elseif(TARGET "${library}" AND NOT library IN_LIST seen)
+      list(APPEND seen ${library})
+      get_property(linked TARGET ${library} PROPERTY LINK_LIBRARIES)
+      list(APPEND libraries ${linked})
+    endif()
+  endwhile()
+endfunction()
+
 # tw_add_host_test(NAME SOURCES file... [LIBRARIES target...] [FULL])
 # A doctest program in build/tests/bin; main() is supplied.
 function(tw_add_host_test name)
@@ -26,6 +43,7 @@ function(tw_add_host_test name)
   target_compile_definitions(${name} PRIVATE "TW_TEST_DATA=\"${PROJECT_SOURCE_DIR}/tests/data\"")
   add_test(NAME ${name} COMMAND ${name})
   tw_label_test(${name} ${arg_FULL})
+  tw_label_if_it_links_kernels(${name} ${name})
 endfunction()
 
 # tw_add_simulated_test(NAME PROGRAM target [ARCH 80|90|100] [ARGS argument...] [FULL])
@@ -37,4 +55,5 @@ function(tw_add_simulated_test name)
   endif()
   add_test(NAME ${name} COMMAND $<TARGET_FILE:tw> sim ${options} -- $<TARGET_FILE:${arg_PROGRAM}> ${arg_ARGS})
   tw_label_test(${name} ${arg_FULL})
+  tw_label_if_it_links_kernels(${name} ${arg_PROGRAM})
 endfunction()

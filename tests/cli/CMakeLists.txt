@@ -5,7 +5,7 @@ add_dependencies(cli_test_support tw)
 
 tw_add_host_test(cli_units SOURCES course_test.cpp diagnosis_test.cpp marked_source_test.cpp speeds_test.cpp LIBRARIES cli_test_support)
 tw_add_host_test(cli_loop SOURCES loop_test.cpp LIBRARIES cli_test_support)
-tw_add_host_test(cli_launcher SOURCES launcher_test.cpp LIBRARIES cli_test_support)
+tw_add_host_test(cli_launcher SOURCES launcher_test.cpp testing_test.cpp LIBRARIES cli_test_support)
 
 add_test(NAME book COMMAND $<TARGET_FILE:tw> book)
 tw_label_test(book TRUE)

@@ -17,7 +17,7 @@ set_tests_properties(missing_cudnn PROPERTIES ENVIRONMENT "LD_LIBRARY_PATH=${CMA
 
 tw_add_cuda_program(epilogue_kernels SOURCES convolution_test.cu gemm_test.cu ARCH 80 LIBRARIES tw::harness)
 target_include_directories(epilogue_kernels PRIVATE "${PROJECT_SOURCE_DIR}/solutions")
-tw_add_simulated_test(epilogue_kernels PROGRAM epilogue_kernels ARCH 80)
+tw_add_simulated_test(epilogue_kernels PROGRAM epilogue_kernels ARCH 80 FULL)
 
 add_test(NAME oversized_configurations
          COMMAND "${CMAKE_CUDA_COMPILER}" -ccbin "${CMAKE_CXX_COMPILER}" -std=c++20 --expt-relaxed-constexpr -ptx

@@ -12,9 +12,11 @@ add_test(NAME gemm_bits
          COMMAND "${CMAKE_COMMAND}" "-DTW=$<TARGET_FILE:tw>" "-DPROGRAM=$<TARGET_FILE:gemm_bits>"
                  "-DRECORDING=${PROJECT_SOURCE_DIR}/tests/data/recorded/gemm_bits.txt" -DEXIT_CODE=0
                  -P "${PROJECT_SOURCE_DIR}/tests/sim_recorded/compare.cmake")
+tw_label_test(gemm_bits TRUE)
 
 add_test(NAME bench_names_its_rows COMMAND tw_bench gemm_4069)
 set_tests_properties(bench_names_its_rows PROPERTIES PASS_REGULAR_EXPRESSION "no benchmark named 'gemm_4069'.* gemm_4096")
+tw_label_test(bench_names_its_rows TRUE)
 
 tw_add_host_test(bench_shapes SOURCES shape_test.cpp LIBRARIES tw_bench_library)
 tw_add_host_test(drawn_case SOURCES drawn_case_test.cpp LIBRARIES tw::fixtures)

@@ -18,6 +18,7 @@ set(nvcc "${CMAKE_CUDA_COMPILER}" -ccbin "${CMAKE_CXX_COMPILER}" -std=c++20 --ex
 add_test(NAME device_headers_compile_alone
          COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/compile-each.sh" "${include}" cuh
                  ${nvcc} -Werror=all-warnings -arch=compute_90a -x cu)
+tw_label_test(device_headers_compile_alone TRUE)
 
 # Each misuse in misuse.cu must give one error, which says what is wrong.
 function(tw_add_tile_misuse name arch message)
