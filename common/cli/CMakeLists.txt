@@ -10,6 +10,7 @@ add_library(tw_cli STATIC
   commands/doctor.cpp
   commands/generate.cpp
   commands/hint.cpp
+  commands/install.cpp
   commands/layout.cpp
   commands/list.cpp
   commands/reset.cpp
@@ -66,6 +67,7 @@ add_library(tw_cli STATIC
   running/simulation.cpp
   running/test_needs.cpp
   support/files.cpp
+  support/installed.cpp
   support/process.cpp
   support/terminal.cpp
   support/text.cpp

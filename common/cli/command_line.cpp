@@ -5,6 +5,7 @@
 #include <iostream>
 
 #include "cli/command.hpp"
+#include "cli/support/installed.hpp"
 #include "cli/support/text.hpp"
 
 namespace tw::cli {
@@ -12,6 +13,8 @@ namespace {
 
 // CLI11 would read an argument such as "[a,b]" as a list of two, so it gets this in front while it is parsed.
 constexpr char kVerbatim = '\x01';
+
+std::string program_name() { return is_installed() ? "tw" : "./tw"; }
 
 std::string without_marker(const std::string& word) { return word.starts_with(kVerbatim) ? word.substr(1) : word; }
 
@@ -39,7 +42,7 @@ void refuse_unknown_command(const std::vector<Command>& commands, const std::str
   }
   const std::string meant = closest_match(word, names);
   throw Error("there is no command '" + word + "'. " +
-              (meant.empty() ? "./tw --help lists them." : "Did you mean " + meant + "?"));
+              (meant.empty() ? program_name() + " --help lists them." : "Did you mean " + meant + "?"));
 }
 
 /// Throws if one of the words is an option of the command but for a typing mistake.
@@ -80,12 +83,15 @@ int report_errors(const std::function<int()>& work) {
 
 int run_command_line(const std::vector<Command>& commands, int argc, const char* const* argv) {
   if (argc > 1 && argv[1][0] != '-') refuse_unknown_command(commands, argv[1]);
-  CLI::App app("Tilewright: from layout algebra to fast GEMM and attention kernels, with or without a GPU.", "./tw");
-  app.footer("Start with ./tw tour. For a command's options, run ./tw COMMAND --help.");
+  CLI::App app("Tilewright: from layout algebra to fast GEMM and attention kernels, with or without a GPU.",
+               program_name());
+  app.footer(fmt::format("{}For a command's options, run {} COMMAND --help.",
+                         is_installed() ? "" : "Start with ./tw tour. ", program_name()));
   app.get_formatter()->column_width(24);
   app.require_subcommand(0, 1);
   for (const Command& command : commands) {
-    CLI::App* subcommand = app.add_subcommand(command.name, command.summary)->footer("")->group("COMMANDS");
+    CLI::App* subcommand = app.add_subcommand(command.name, command.summary)->footer("");
+    subcommand->group(command.summary.empty() ? "" : "COMMANDS");  // The help leaves out a group with no name.
     for (const Option& option : command.options) add_option(*subcommand, option);
   }
   try {

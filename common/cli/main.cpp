@@ -1,5 +1,6 @@
 #include "cli/commands/classroom.hpp"
 #include "cli/commands/commands.hpp"
+#include "cli/commands/install.hpp"
 
 int main(int argc, char** argv) {
   using namespace tw::cli;
@@ -11,8 +12,10 @@ int main(int argc, char** argv) {
         reset_command(), layout_command(), sim_command(),   review_command(), bench_command(),    tune_command(),
         book_command(),  doctor_command(), setup_command(), test_command(),   generate_command(), verify_command(),
     };
-    commands.insert(commands.end(), {handout_command(in_class_program), grade_command(in_class_program)});
+    commands.insert(commands.end(),
+                    {install_command(), handout_command(in_class_program), grade_command(in_class_program)});
     adapt_to_handout(commands);
+    adapt_to_installation(commands);
     commands.push_back(completion_command(commands));
     return run_command_line(commands, argc, argv);
   });

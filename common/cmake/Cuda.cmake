@@ -1,10 +1,25 @@
 # How device code is built: PTX for the simulator, and machine code for one card, from a single pass of each compiler.
 
-option(TW_CUDA "Build the parts that need nvcc (everything but the calculator and chapters 01 to 03)" ON)
+# A project that includes this one may want only the headers, and have no nvcc.
+set(has_nvcc ON)
+if(NOT PROJECT_IS_TOP_LEVEL AND NOT DEFINED TW_CUDA)
+  include(CheckLanguage)
+  check_language(CUDA)
+  if(NOT CMAKE_CUDA_COMPILER)
+    message(STATUS "Tilewright: no nvcc was found, so there is tilewright::tiles but no tilewright::kernels")
+    set(has_nvcc OFF)
+  endif()
+endif()
+option(TW_CUDA "Build the parts that need nvcc (everything but the calculator and chapters 01 to 03)" ${has_nvcc})
+
+include("${CMAKE_CURRENT_LIST_DIR}/Cuda20.cmake")
 
 if(TW_CUDA)
-  set(CMAKE_CUDA_ARCHITECTURES 80)  # For CMake's own probes; our targets choose theirs in tw_target_cuda.
+  if(PROJECT_IS_TOP_LEVEL)
+    set(CMAKE_CUDA_ARCHITECTURES 80)  # For CMake's own probes; our targets choose theirs in tw_target_cuda.
+  endif()
   set(CMAKE_CUDA_RUNTIME_LIBRARY None)  # tw::cudart takes the place of `-cudart shared`.
+  set(CMAKE_CUDA_SEPARABLE_COMPILATION OFF)  # The simulator cannot link device code.
   enable_language(CUDA)
 
   # Headers and a link stub are enough to build the benchmark; the 400 MB library is needed only beside a GPU.
@@ -23,16 +38,16 @@ if(TW_CUDA)
 
   set(CMAKE_CUDA_STANDARD 20)
   set(CMAKE_CUDA_FLAGS_RELEASE "-O1")  # Host code only; device code is always fully optimised.
-  # CMake learnt this flag in 3.25.2, and Debian 12 has 3.25.1.
-  set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
-  set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
   # Editors and clang-tidy cannot read nvcc's option files.
   set(CMAKE_CUDA_USE_RESPONSE_FILE_FOR_INCLUDES OFF)
 
-  tw_bundle_library("${CUDA_CUDART}" libcudart.so.13 cuda cudart_copy)
+  set(cudart "${CUDA_CUDART}")
+  if(TW_WORKBOOK)
+    tw_bundle_library("${CUDA_CUDART}" libcudart.so.13 cuda cudart)
+  endif()
   add_library(tw::cudart SHARED IMPORTED)
   set_target_properties(tw::cudart PROPERTIES
-    IMPORTED_LOCATION "${cudart_copy}"
+    IMPORTED_LOCATION "${cudart}"
     IMPORTED_SONAME libcudart.so.13
     INTERFACE_INCLUDE_DIRECTORIES "${CUDAToolkit_INCLUDE_DIRS}")
 
@@ -49,7 +64,7 @@ endif()
 
 # tw_target_cuda(TARGET ARCH [LENIENT])
 # Builds the target's .cu files for ARCH (80, 90, 90a or 100a). Unless LENIENT, a warning, a register spill or a
-# serialised wgmma fails the build.
+# serialised wgmma fails the workbook's build. It does not fail that of the libraries alone, unless TW_WERROR is on.
 function(tw_target_cuda target arch)
   cmake_parse_arguments(PARSE_ARGV 2 arg "LENIENT" "" "")
   if(NOT arch MATCHES "^(80|90|90a|100a)$")
@@ -61,7 +76,7 @@ function(tw_target_cuda target arch)
   endif()
   set(flags "--generate-code=arch=compute_${arch},code=[compute_${arch},sm_${machine}]" -lineinfo
             --expt-relaxed-constexpr)
-  if(NOT arg_LENIENT)
+  if(NOT arg_LENIENT AND (TW_WORKBOOK OR TW_WERROR))
     list(APPEND flags -Xptxas=--warn-on-spills,--warning-as-error)
     target_link_libraries(${target} PRIVATE tw::warnings)
     set_property(TARGET ${target} PROPERTY CUDA_COMPILER_LAUNCHER

@@ -21,7 +21,7 @@ if(CMAKE_CXX_COMPILER MATCHES "/\\.tw/compiler/")
   cmake_path(GET CMAKE_CXX_COMPILER PARENT_PATH compiler_folder)
   foreach(soname IN ITEMS libstdc++.so.6 libgcc_s.so.1)
     tw_bundle_library("${compiler_folder}/../lib/${soname}" ${soname} lib copy)
-    link_libraries("${copy}")
+    link_libraries("$<BUILD_INTERFACE:${copy}>")
   endforeach()
 endif()
 

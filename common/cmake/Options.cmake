@@ -1,8 +1,9 @@
 # Language level, output folders and the warnings that every target of ours links as tw::warnings.
 
 # A warning that a newer compiler has learnt must not stop a reader, so errors are for CI and for GCC 12, which CI uses.
+# They never stop a project that only uses the libraries.
 set(strict OFF)
-if(DEFINED ENV{CI} OR (CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12"))
+if(TW_WORKBOOK AND (DEFINED ENV{CI} OR (CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12")))
   set(strict ON)
 endif()
 option(TW_WERROR "Treat compiler warnings as errors" ${strict})

@@ -16,8 +16,10 @@ add_library(tw::kernels ALIAS tw_kernels)
 set_target_properties(tw_kernels PROPERTIES
   OUTPUT_NAME tilewright
   LIBRARY_OUTPUT_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
-target_include_directories(tw_kernels PUBLIC include)
-target_link_libraries(tw_kernels PUBLIC tw::tiles tw::cudart PRIVATE tw_library_planning tw_library_setup)
+target_include_directories(tw_kernels PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
+# A caller must share the library's runtime, and its linker must see the driver, or the toolkit's stub of it.
+target_link_libraries(tw_kernels PUBLIC tw::tiles $<BUILD_INTERFACE:tw::cudart> $<INSTALL_INTERFACE:CUDA::cudart>
+                      CUDA::cuda_driver PRIVATE tw_library_planning tw_library_setup)
 tw_target_cuda(tw_kernels 80)
 
 # Compiles the kernels for one type and one pair of contiguous modes, so that the forms build in parallel.

@@ -12,8 +12,6 @@
 
 namespace tw::cli {
 
-const fs::path& course_root() { return checkout_root(); }
-
 bool precedes(const Exercise& first, const Exercise& second) {
   const auto place = [](const Exercise& e) {
     return std::pair(leading_integer(e.id), leading_integer(e.id.substr(3)));

@@ -6,15 +6,13 @@
 #include <vector>
 
 #include "cli/course/course.hpp"
+#include "cli/support/installed.hpp"
 
 namespace tw::cli {
 
 /// Contents by path. The paths are relative, with forward slashes.
 using Files = std::map<std::string, std::string>;
 using Paths = std::set<std::string>;
-
-/// Where the chapters, the solutions and the sources of a hand-out are read from.
-const fs::path& course_root();
 
 /// The exercises that a list such as "01-06,09.1-09.3" names, in the course's order; none for an empty list.
 Selection select_list(const Course& course, const std::string& list);

@@ -120,7 +120,7 @@ class Planner {
   /// What builds `tw`, the simulator and the harness. Headers of the library and the harness come only when included.
   void add_programs() {
     for (const char* part : {"tw", "environment.yml", "CMakeLists.txt", "CMakePresets.json", ".gitignore",
-                             ".gitattributes", ".clangd", ".clang-format", "LICENSE", "common"}) {
+                             ".gitattributes", ".clangd", ".clang-format", ".devcontainer", "LICENSE", "common"}) {
       for (const std::string& path : course_.below(part)) {
         const bool on_demand = is_header(path) && starts_with_any(path, {"common/include/", "common/harness/"});
         if (on_demand || starts_with_any(path, {"common/bench/", "common/cli/classroom/", "common/review/capstones/"}))

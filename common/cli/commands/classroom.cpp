@@ -10,6 +10,7 @@
 #include "cli/course/course.hpp"
 #include "cli/running/build.hpp"
 #include "cli/running/launcher.hpp"
+#include "cli/support/installed.hpp"
 
 namespace tw::cli {
 
@@ -48,23 +49,27 @@ Command grade_command(const std::function<int(const GradeOptions&)>& run) {
 
 int run_class_program(char** argv) {
   const fs::path program = fs::read_symlink("/proc/self/exe").replace_filename("tw-class");
-  const Target target{.name = "tw_class",
-                      .binary = program,
-                      .inputs = {checkout_root() / "common/cli", checkout_root() / "common/cmake"},
-                      .needs_cuda = false,
-                      .groups = {"zip"}};
-  build_or_throw({target});
+  if (!is_installed()) {
+    build_or_throw({{.name = "tw_class",
+                     .binary = program,
+                     .inputs = {checkout_root() / "common/cli", checkout_root() / "common/cmake"},
+                     .needs_cuda = false,
+                     .groups = {"zip"}}});
+  } else if (!fs::exists(program)) {
+    throw Error(
+        "this copy was installed without handout, for lack of miniz. `./tw install` in a checkout includes it.");
+  }
   execv(program.c_str(), argv);
   throw Error(fmt::format("cannot run {}: {}", program.string(), std::strerror(errno)));
 }
 
 void adapt_to_handout(std::vector<Command>& commands) {
-  const std::set<std::string> absent = {"tour", "solution", "bench",  "tune",    "book",
-                                        "test", "generate", "verify", "handout", "grade"};
+  const std::set<std::string> absent = {"tour",     "solution", "bench",   "tune",  "book",   "test",
+                                        "generate", "verify",   "handout", "grade", "install"};
   for (Command& command : commands) {
     if (!absent.contains(command.name)) continue;
     command.run = [name = command.name, run = command.run] {
-      if (!is_handout(checkout_root())) return run();
+      if (!is_handout(course_root())) return run();
       throw Error(
           fmt::format("a hand-out has no solutions, so it has no './tw {}'. Try ./tw list or ./tw watch.", name));
     };

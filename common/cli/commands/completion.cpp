@@ -4,6 +4,7 @@
 
 #include "cli/commands/commands.hpp"
 #include "cli/course/course.hpp"
+#include "cli/support/installed.hpp"
 #include "cli/support/text.hpp"
 
 namespace tw::cli {
@@ -47,10 +48,11 @@ Command completion_command(const std::vector<Command>& commands) {
           "Print a script for tab completion: source <(./tw completion bash)",
           {{"SHELL", shell.get(), "Your shell", "", {"bash", "zsh"}, true}},
           [shell, &commands] {
-            const Course course;
+            const Course course(course_root());
             std::string arms;
             std::vector<std::string> names;
             for (const Command& command : commands) {
+              if (command.summary.empty()) continue;
               arms += arms_for(command, course);
               names.push_back(command.name);
             }

@@ -17,7 +17,7 @@ struct Installation {
   fs::path chapters;               ///< The lessons that a report links to.
 };
 
-/// Those of the checkout that this program was built in.
+/// Those of the checkout that this program was built in, or those that were installed with it.
 Installation find_installation();
 
 }  // namespace tw::cli::review
