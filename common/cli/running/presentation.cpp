@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <set>
+
 #include "cli/course/progress.hpp"
 #include "cli/running/diagnosis.hpp"
 #include "cli/running/gpu.hpp"
@@ -42,9 +44,16 @@ std::string format_details(const Outcome& outcome, bool verbose) {
   std::string text;
   if (verbose) text += "\n" + outcome.output;
   if (!outcome.passed()) return indent(text + "\n" + format_problem(outcome.problem), 2);
+  std::set<std::string> kinds;
+  int repeats = 0;
   for (const Problem& warning : outcome.warnings) {
-    text += "\n" + styled(Style::kYellow, "warning: ") + format_problem(warning);
+    if (kinds.insert(warning.kind).second || verbose) {
+      text += "\n" + styled(Style::kYellow, "warning: ") + format_problem(warning);
+    } else {
+      ++repeats;
+    }
   }
+  if (repeats > 0) text += fmt::format("\n--verbose shows {} more like that.\n", repeats);
   return indent(text, 2);
 }
 
