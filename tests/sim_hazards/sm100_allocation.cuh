@@ -65,6 +65,24 @@ HAZARD(one_thread_allocates, .threads = 32) {
   DEALLOC(1, address, 32);
 }
 
+// The mbarrier that lacks the arrivals of the stuck lanes is only a consequence.
+//> error deadlock
+//> for the divergent lanes 0xaaaaaaaa of the warp
+//> Move the instruction out of the divergent branch
+HAZARD(some_lanes_skip_a_store, .threads = 32) {
+  __shared__ Workbench bench;
+  __shared__ tw::Mbarrier stored;
+  set_up(stored, 32);
+  const std::uint32_t address = bench.open();
+  if (!faulty || threadIdx.x % 2 == 0) {
+    TMEM_ST(address, 1);  // <
+    WAIT_ST();
+  }
+  stored.arrive();
+  stored.wait(0);  // <
+  bench.close();
+}
+
 //> error out-of-bounds
 //> reaches columns 0 to 0 of tensor memory
 //> has allocated columns 480 to 511

@@ -83,7 +83,11 @@ Explanation explain(const Warp& warp, const Path& path) {
     case Wait::kWarpBarrier:
       return {1, "for the divergent lanes " + hex(path.key & warp.alive() & ~path.lanes) + " of the warp",
               kConvergeCure};
-    default: return {1, "for the divergent lanes " + hex(warp.alive() & ~path.lanes) + " of the warp", kConvergeCure};
+    default: {
+      const bool is_bypassed = path.key != 0;
+      return {is_bypassed ? 8 : 1, "for the divergent lanes " + hex(warp.alive() & ~path.lanes) + " of the warp",
+              kConvergeCure};
+    }
   }
 }
 

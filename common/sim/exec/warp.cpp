@@ -116,7 +116,8 @@ void Warp::set_aside(const Path& path) {
   running_ &= ~path.lanes;
   rank_limit_ = 0;
   for (Path& other : paths_) {
-    if (other.next != path.next || other.wait != path.wait || other.key != path.key) continue;
+    if (other.next != path.next || other.wait != path.wait) continue;
+    if (other.key != path.key && other.wait != Wait::kConvergence) continue;
     other.lanes |= path.lanes;
     if (other.wait == Wait::kConvergence) other.wait = Wait::kNone;  // Together they may be enough.
     return;
@@ -175,7 +176,10 @@ bool Warp::converge(const Instruction& in) {
            "Keep every lane alive until the warp's last matrix instruction: mask the stores, and do not return early.");
     stop(Outcome::kIllegalInstruction);
   }
-  set_aside({&in, waiting, Wait::kConvergence, 0, &in});
+  // The key tells a deadlock's report whether the missing lanes went round this instruction, or are held up before it.
+  const auto is_past = [&in](const Path& path) { return path.wait == Wait::kNone && path.next->rank > in.rank; };
+  const bool is_bypassed = waiting != 0 && (running_ != active_ || std::ranges::any_of(paths_, is_past));
+  set_aside({&in, waiting, Wait::kConvergence, is_bypassed ? 1U : 0U, &in});
   active_ &= ~waiting;
   return active_ != 0;
 }
