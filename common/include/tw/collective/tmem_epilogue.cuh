@@ -55,8 +55,11 @@ class TmemEpilogue {
   template <AnyTensor Sums>
   static TW_DEVICE Strip read(const Sums& sums, int strip) {
     Strip mine;
+    // @solution read
+    //| clear(mine);  // TODO: load this thread's kStrip sums.
     copy(SM100_TMEM_LOAD_32dp32b<kStrip>{}, partition_tmem_row<kStrip>(sums)(_, strip), mine);
     tmem_load_wait();
+    // @end
     return mine;
   }
 
@@ -68,18 +71,18 @@ class TmemEpilogue {
 
     const Tensor sC = storage_.tensor()(_, _, warp_ * kBuffers + buffer_);  // (32,STRIP)
     buffer_ ^= 1;
+    // @solution write
+    //| // TODO: add the waits, the fence and the commit that this needs. Lane 0 starts the TMA store, in send().
+    //| stage(sums, sC(lane_index(), _));
+    //| send(sC, at);
     if (lane_index() == 0) tma_store_wait<kBuffers - 1>();  // TMA has read this buffer's last strip.
     __syncwarp();
     stage(sums, sC(lane_index(), _));
     tma_store_fence();
     __syncwarp();
-
-    if (at[1] >= p_.tma_columns) {
-      store_by_threads(sC, at);
-    } else if (lane_index() == 0) {
-      copy(p_.tma, sC, make_tensor(CoordIterator<2>{at}, Shape<_32, Int<kStrip>>{}, Stride<E<0>, E<1>>{}));
-    }
+    send(sC, at);
     if (lane_index() == 0) tma_store_arrive();
+    // @end
   }
 
   /// Reads and writes every strip, and calls `drained()` as soon as the warp no longer needs `sums`.
@@ -92,6 +95,12 @@ class TmemEpilogue {
       if (strip == kStrips - 1) drained();
       write(mine, corner, strip);
     }
+  }
+
+  /// The same, for sums whose columns nothing is waiting for.
+  template <AnyTensor Sums>
+  TW_DEVICE void store(const Sums& sums, Coord<int, int> corner) {
+    store(sums, corner, [] {});
   }
 
   /// Waits until TMA has read the last strip: shared memory must outlive the stores.
@@ -124,9 +133,14 @@ class TmemEpilogue {
     }
   }
 
-  // Eight lanes store at a time, and the swizzle sends their 16 bytes to eight different groups of banks.
+  // Rounds this thread's sums into its `row` of a buffer.
   template <class Row>
   static TW_DEVICE void stage(const Strip& sums, const Row& row) {
+    // @solution stage
+    //| // TODO: this is right, but it takes eight times as many wavefronts as it need.
+    //| TW_UNROLL
+    //| for (int i = 0; i < kStrip; ++i) row(i) = static_cast<T>(sums(i));
+    // Eight lanes store at a time, and the swizzle sends their 16 bytes to eight different groups of banks.
     TW_UNROLL
     for (int first = 0; first < kStrip; first += kVector) {
       Vector rounded;
@@ -134,6 +148,17 @@ class TmemEpilogue {
       for (int i = 0; i < kVector; i += 2)
         reinterpret_cast<Pair<T>&>(rounded.elements[i]) = round_pair<T>(sums(first + i), sums(first + i + 1));
       reinterpret_cast<uint4&>(row(first)) = reinterpret_cast<const uint4&>(rounded);
+    }
+    // @end
+  }
+
+  // Starts moving a full buffer to `at` in C. The whole warp calls this, and at a ragged edge every lane reads `sC`.
+  template <class Buffer>
+  TW_DEVICE void send(const Buffer& sC, Point<2> at) const {
+    if (at[1] >= p_.tma_columns) {
+      store_by_threads(sC, at);
+    } else if (lane_index() == 0) {
+      copy(p_.tma, sC, make_tensor(CoordIterator<2>{at}, Shape<_32, Int<kStrip>>{}, Stride<E<0>, E<1>>{}));
     }
   }
 

@@ -17,6 +17,7 @@ namespace tw {
 template <int kStages, int kBlocks = 1, int kClusterSize = kBlocks>
 class UmmaPipeline : public StageRing<kStages> {
   using Base = StageRing<kStages>;
+  static constexpr int kIssuers = kClusterSize / kBlocks;  // Threads whose MMAs read a stage: 1 in a lone block.
 
  public:
   /// Initialises the barriers. One thread of each block calls this, and then the cluster (or the lone block)
@@ -24,8 +25,13 @@ class UmmaPipeline : public StageRing<kStages> {
   static TW_DEVICE void init(PipelineBarriers<kStages>& barriers) {
     TW_UNROLL
     for (int stage = 0; stage < kStages; ++stage) {
+      // @solution counts
+      //| // TODO: these are Hopper's counts, for one producer and the four warps of one consumer.
+      //| barriers.full[stage].init(1);
+      //| barriers.empty[stage].init(4);
       barriers.full[stage].init(1);
-      barriers.empty[stage].init(kClusterSize / kBlocks);
+      barriers.empty[stage].init(kIssuers);
+      // @end
     }
   }
 
@@ -41,19 +47,32 @@ class UmmaPipeline : public StageRing<kStages> {
 
   /// Loader: waits until every stage has been released. Until then, MMAs still signal this block's barriers.
   TW_DEVICE void drain() {
+    // @solution drain
+    //| // TODO: return only when the last MMA has finished. this->wait_until_empty() is acquire() without the bytes.
     TW_NO_UNROLL
     for (int i = 0; i < kStages; ++i) this->wait_until_empty();
+    // @end
   }
 
   /// Issuer: has the oldest stage that it holds released when the MMAs issued so far have finished. It does not wait.
   TW_DEVICE void release() {
-    Mbarrier& empty = this->barriers_.empty[this->oldest_.stage];
-    if constexpr (kClusterSize == 1) {
-      umma_arrive(empty);
-    } else {
-      umma_arrive_multicast<kBlocks>(empty, (1 << kClusterSize) - 1);
-    }
+    // @solution release
+    //| // TODO: this hands the stage back at once, while the MMAs are still reading it.
+    //| this->barriers_.empty[this->oldest_.stage].arrive();
+    //| this->oldest_.advance();
+    commit(this->barriers_.empty[this->oldest_.stage]);
     this->oldest_.advance();
+    // @end
+  }
+
+ private:
+  // umma_arrive(), at `barrier` in every block that loads.
+  static TW_DEVICE void commit(Mbarrier& barrier) {
+    if constexpr (kClusterSize == 1) {
+      umma_arrive(barrier);
+    } else {
+      umma_arrive_multicast<kBlocks>(barrier, (1 << kClusterSize) - 1);
+    }
   }
 };
 
