@@ -100,7 +100,7 @@ class AttentionBlock {
   TW_DEVICE void load_v(int tile, int stage, Mbarrier& full) const { load(p_.v, tile, v(stage), full); }
 
   /// An accumulator for the scores of one tile, not initialised.
-  [[nodiscard]] TW_DEVICE auto make_scores() const {
+  [[nodiscard]] static TW_DEVICE auto make_scores() {
     return make_fragment_like<float>(accumulator_coordinates<kKeys>());
   }
 

@@ -56,7 +56,8 @@ class TmaKeys {
 template <class T, class Shared>
 class TmaQueries {
   static constexpr int kBoxFeatures = 128 / sizeof(T);
-  static constexpr int kRows = size_v<decltype(Shared{}.plain()), 0>, kHead = size_v<decltype(Shared{}.plain()), 1>;
+  static constexpr unsigned kRows = size_v<decltype(Shared{}.plain()), 0>;
+  static constexpr int kHead = size_v<decltype(Shared{}.plain()), 1>;
 
  public:
   /// Builds the tensor map, on the host.
