@@ -26,7 +26,7 @@ class UmmaPipeline : public StageRing<kStages> {
     TW_UNROLL
     for (int stage = 0; stage < kStages; ++stage) {
       // @solution counts
-      //| // TODO: these are Hopper's counts, for one producer and the four warps of one consumer.
+      //| // TODO: these counts are for Hopper's four consumer warps. Here kIssuers threads read a stage.
       //| barriers.full[stage].init(1);
       //| barriers.empty[stage].init(4);
       barriers.full[stage].init(1);
@@ -57,7 +57,7 @@ class UmmaPipeline : public StageRing<kStages> {
   /// Issuer: has the oldest stage that it holds released when the MMAs issued so far have finished. It does not wait.
   TW_DEVICE void release() {
     // @solution release
-    //| // TODO: this hands the stage back at once, while the MMAs are still reading it.
+    //| // TODO: this hands the stage back at once, while the MMAs are still reading it. See commit(), below.
     //| this->barriers_.empty[this->oldest_.stage].arrive();
     //| this->oldest_.advance();
     commit(this->barriers_.empty[this->oldest_.stage]);
