@@ -11,9 +11,13 @@ namespace {
 
 constexpr int kBlocks = 2, kThreads = 128;
 
+struct Output {
+  std::uint32_t* sums;
+};
+
 // Each thread leaves its number in the first and the last column of its lane, and adds up what it then finds there.
 template <int kNeeded>
-__global__ void touch_kernel(std::uint32_t* sums) {
+__global__ void touch_kernel(const Output out) {
   __shared__ std::uint32_t slot;
   const TmemAllocation<kNeeded> columns(slot);
   const std::uint32_t first = columns.address() + (warp_index() * kWarpSize << 16), last = first + kNeeded - 1;
@@ -25,14 +29,14 @@ __global__ void touch_kernel(std::uint32_t* sums) {
   TmemMove<1>::load(first, &found[0]);
   TmemMove<1>::load(last, &found[1]);
   tmem_load_wait();
-  sums[number] = found[0] + found[1];
+  out.sums[number] = found[0] + found[1];
   columns.free();
 }
 
 template <int kNeeded>
 void check_allocation(int columns) {
   const DeviceVector<std::uint32_t> sums(kBlocks * kThreads);
-  require_ok(launch(touch_kernel<kNeeded>, {.grid = kBlocks, .threads = kThreads}, sums.data()));
+  require_ok(launch(touch_kernel<kNeeded>, {.grid = kBlocks, .threads = kThreads}, Output{sums.data()}));
   for (std::uint32_t thread = 0; const std::uint32_t sum : sums.to_host()) {
     const bool kept = sum == 2 * thread;
     REQUIRE_MESSAGE(kept, "Thread ", thread, " did not find what it had stored. Every thread needs the address.");
