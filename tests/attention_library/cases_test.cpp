@@ -25,7 +25,13 @@ void in_every_way(Body body) {
 }
 
 void check_in_every_way(const harness::AttentionCase& sizes) {
-  in_every_way([&](AttentionFamily family, int splits) { check(Trial(sizes, family, splits)); });
+  harness::AttentionCase many_rows = sizes;  // Hopper has one kernel for up to 64 rows of a group, and one for more.
+  many_rows.heads = 64 / sizes.queries + 1;
+  many_rows.kv_heads = 1;
+  in_every_way([&](AttentionFamily family, int splits) {
+    check(Trial(sizes, family, splits));
+    if (family == AttentionFamily::kSm90 && many_rows.heads > 1) check(Trial(many_rows, family, splits));
+  });
 }
 
 using Rows = std::vector<float>;  // Each of kHead numbers, which fp16 holds exactly.
@@ -143,6 +149,7 @@ TEST_SUITE("cases") {
       for (const int head_size : {64, 128, 256}) {
         in_every_way([&](AttentionFamily family, int splits) {
           check(Trial({.queries = length, .keys = length + 75, .causal = true}, family, splits, head_size, type));
+          if (splits > 1) check(Trial({.queries = 2, .keys = 3 * length}, family, splits, head_size, type));
         });
       }
     }

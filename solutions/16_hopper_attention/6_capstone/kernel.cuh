@@ -5,6 +5,7 @@
 #include "tw/collective/attention_rows.cuh"
 #include "tw/collective/lazy_softmax.cuh"
 #include "tw/collective/merge_splits.cuh"
+#include "tw/collective/round_robin.cuh"
 #include "tw/collective/tma_heads.cuh"
 #include "tw/collective/tma_pipeline.cuh"
 #include "tw/collective/warm_keys.cuh"
@@ -17,13 +18,14 @@ namespace tw::ch16 {
 // Narrow heads have more softmax for each product, and registers to spare for a third warpgroup that hides it. The
 // widest have room only for half as many keys.
 template <class T, int kHeadSize, int kWarpgroups = (kHeadSize == 64 ? 3 : 2),
-          int kTileKeys = (kHeadSize == 256 ? 64 : 128)>
+          int kTileKeys = (kHeadSize == 256 ? 64 : 128), int kMostStages = 4>
 struct Config {
   using Problem = AttentionProblem<T>;
   static constexpr int kHead = kHeadSize, kGroups = kWarpgroups;
   static constexpr int kBM = 64 * kGroups, kBN = kTileKeys;
   static constexpr int kThreads = (1 + kGroups) * kWarpgroupSize;
   using Schedule = AttentionSchedule<kBM, kBN>;
+  using Turns = RoundRobin<kHead <= 128 ? kGroups : 1>;  // Wider heads have no register to spare for turns.
 
   using Stacked = Layout<Shape<Int<kGroups>, _1, _1>>;
   using MmaQK = TiledMma<SM90_64xNxK_SS<kBN, T>, Stacked>;
@@ -32,7 +34,7 @@ struct Config {
   // The rings share what 1 KiB for barriers leaves of a block's 227 KiB.
   static constexpr int kRowsThatFit = 226 * 1024 / (kHead * sizeof(T));
   static constexpr int kStagesQ = 2 * kBM + 4 * kBN <= kRowsThatFit ? 2 : 1;
-  static constexpr int kStages = std::min(4, (kRowsThatFit - kStagesQ * kBM) / (2 * kBN));
+  static constexpr int kStages = std::min(kMostStages, (kRowsThatFit - kStagesQ * kBM) / (2 * kBN));
   using SmemQ = SmemLayout<T, Major::K, kBM, kHead, kStagesQ>;  // (BM,HEAD,STAGE)
   using SmemKV = SmemLayout<T, Major::K, kBN, kHead, kStages>;  // (BN,HEAD,STAGE)
 
@@ -55,6 +57,10 @@ struct Config {
     SplitResults results;
   };
 };
+
+// For at most 64 rows to each head of K and V. Memory sets the pace, and small tiles start and end soonest.
+template <class T, int kHead>
+using DecodeConfig = Config<T, kHead, 1, (kHead == 64 ? 128 : 64), 2>;
 // @end
 
 // @region producers
@@ -172,6 +178,7 @@ TW_DEVICE void consume(const typename Cfg::Params& p, typename Cfg::Shared& shar
     rings.v.release();
     tOrP = wgmma_sums_as_operand<T>(tSrS);  // Only now has the product stopped reading the old weights.
   };
+  const typename Cfg::Turns turns(warpgroup_index() - 1);
   RowOutput<T> output;
   bool accumulate = false;
   while (true) {
@@ -180,8 +187,10 @@ TW_DEVICE void consume(const typename Cfg::Params& p, typename Cfg::Shared& shar
       output = end_queries();
       if (!begin_queries()) break;
     }
-    start_scores();
-    start_values(accumulate);
+    turns.in_turn([&] {
+      start_scores();
+      start_values(accumulate);
+    });
     warpgroup_wait<1>(tSrS);
     rings.k.release();
     weigh();
@@ -195,6 +204,7 @@ TW_DEVICE void consume(const typename Cfg::Params& p, typename Cfg::Shared& shar
     }
     accumulate = !last;
   }
+  turns.finish();
   start_values(accumulate);
   warpgroup_wait<0>(tOrO);
   output.store(tOrO, p.results);

@@ -7,14 +7,21 @@ namespace {
 
 template <class T, int kHead>
 struct Sm90 {
-  using Cfg = ch16::Config<T, kHead>;
+  using Prefill = ch16::Config<T, kHead>;
+  using Decode = ch16::DecodeConfig<T, kHead>;
+
+  static bool decodes(const AttentionCall& call) {
+    return std::int64_t{call.queries} * (call.heads / call.kv_heads) <= Decode::kBM;
+  }
 
   static Status choose_splits(const AttentionCall& call, int& splits) {
-    return ch16::choose_splits<Cfg>(with_elements<T>(call), splits);
+    const auto choose = decodes(call) ? ch16::choose_splits<Decode> : ch16::choose_splits<Prefill>;
+    return choose(with_elements<T>(call), splits);
   }
 
   static Status run(const AttentionCall& call, int splits, void* workspace, cudaStream_t stream) {
-    return ch16::attention_with<Cfg>(with_elements<T>(call), stream, SplitResults::in(workspace, call, splits));
+    const auto attend = decodes(call) ? ch16::attention_with<Decode> : ch16::attention_with<Prefill>;
+    return attend(with_elements<T>(call), stream, SplitResults::in(workspace, call, splits));
   }
 };
 
