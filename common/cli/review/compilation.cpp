@@ -65,7 +65,8 @@ class Builder {
   }
 
   std::optional<fs::path> link() {
-    const fs::path product = folder_ / fs::path(flags_.sources.front()).stem();
+    const fs::path product = folder_ / "bin" / fs::path(flags_.sources.front()).stem();
+    fs::create_directories(product.parent_path());
     ProcessResult result = link_with(product, {});
     if (lacks(result, "cublas")) {
       const std::string tools = installation_.tools;

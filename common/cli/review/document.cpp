@@ -57,6 +57,10 @@ std::string extent_text(const Extent& extent) {
   return extent[1] > 1 ? fmt::format("{} x {}", extent[0], extent[1]) : std::to_string(extent[0]);
 }
 
+std::string extent_of(const Extent& extent, const std::string& noun) {
+  return extent_text(extent) + " " + noun + (volume(extent) == 1 ? "" : "s");
+}
+
 /// The stages of a ring differ only in what they guard.
 bool has_same_use(const Barrier& a, const Barrier& b) {
   return a.kind == "mbarrier" && b.kind == "mbarrier" && a.count == b.count && a.bytes == b.bytes &&
@@ -145,8 +149,10 @@ class Writer {
     const std::string label = finding.stops_review && review_.is_built ? "cannot tell" : name_of(finding.severity);
     title.push_back({fmt::format("{}: {} [{}]", label, finding.message, finding.kind)});
     blocks_.push_back({Kind::kFinding, title, finding.severity});
-    if (const std::string code = source_excerpt(finding.source.file, finding.source.line, 0); !code.empty())
-      add(Kind::kCode, code);
+    std::string code = source_excerpt(finding.source.file, finding.source.line, 0);
+    if (!finding.sites.empty() && finding.sites[0].caller.file == finding.source.file)
+      code += source_excerpt(finding.source.file, finding.sites[0].caller.line, 0);
+    if (!code.empty()) add(Kind::kCode, code);
     if (!finding.kernel.empty()) add(Kind::kDetail, "in kernel " + shortened(finding.kernel, kLongestName));
     if (const std::size_t count = finding.problems.size(); count > 0) {
       add(Kind::kDetail,
@@ -171,9 +177,9 @@ class Writer {
   void write_kernel(const Kernel& kernel, const Launch& launch) {
     add(Kind::kHeading, "Kernel " + shortened(kernel.name, kLongestName));
     add(Kind::kParagraph,
-        fmt::format("{}. {} {} blocks of {} threads{}{}.", counted(kernel.launches, "launch", "launches"),
-                    kernel.launches == 1 ? "It has" : "The one described has", extent_text(launch.grid),
-                    extent_text(launch.block),
+        fmt::format("{}. {} {} of {}{}{}.", counted(kernel.launches, "launch", "launches"),
+                    kernel.launches == 1 ? "It has" : "The one described has", extent_of(launch.grid, "block"),
+                    extent_of(launch.block, "thread"),
                     volume(launch.cluster) > 1 ? ", in clusters of " + extent_text(launch.cluster) : "",
                     launch.completed ? "" : ", and did not run to its end"));
     std::string occupancy = "unknown";
@@ -193,14 +199,20 @@ class Writer {
   void write_barriers(const std::vector<Barrier>& barriers) {
     if (barriers.empty()) return;
     std::vector<std::vector<const Barrier*>> groups;
+    std::size_t unused = 0;
     for (const Barrier& barrier : barriers) {
+      if (barrier.arrivals.empty() && barrier.copies.empty() && barrier.waits.empty()) {
+        ++unused;
+        continue;
+      }
       const auto group = std::ranges::find_if(groups, [&](const auto& one) { return has_same_use(*one[0], barrier); });
       (group == groups.end() ? groups.emplace_back() : *group).push_back(&barrier);
     }
     add(Kind::kSubheading, "Barriers of one block");
     std::vector<Row> rows{row({"Barrier", "Count", "Who arrives", "Bytes", "Who waits", "Guards"})};
     std::ranges::transform(groups, std::back_inserter(rows), barrier_row);
-    add_table(rows, 1, 2);
+    if (!groups.empty()) add_table(rows, 1, 2);
+    if (unused > 0) add(Kind::kParagraph, fmt::format("Set up but never used: {}.", count_of(unused, "mbarrier")));
   }
 
   void write_descriptors(const std::vector<Descriptor>& descriptors) {
@@ -222,7 +234,7 @@ class Writer {
       Row& cells = rows.emplace_back(row({"", cost.site.instruction, number(cost.wasted), number(cost.spent),
                                           cost.is_shared ? "wavefronts" : "sectors", ""}));
       cells.front() = {place_of(cost.site)};
-      cells.back() = {{{fmt::format("chapter {}", lesson.folder.substr(0, 2))}}};
+      cells.back() = {{{fmt::format("chapter {}", lesson.folder.substr(0, 2)), {}, lesson}}};
       cures.emplace(lesson.title(), &cost);
     }
     add_table(rows, 2, 4);
@@ -283,10 +295,8 @@ std::vector<Block> document_of(const Review& review) { return Writer(review).wri
 
 std::string summary_of(const Review& review) {
   if (!review.is_built) return "not reviewed: it does not build";
-  std::uint64_t launches = 0;
-  for (const Kernel& kernel : review.kernels) launches += kernel.launches;
   return fmt::format("{}: {}, {}, {}", review.verdict() == "incomplete" ? "cannot tell" : review.verdict(),
-                     counted(launches, "launch", "launches"), count_of(review.count(Severity::kError), "error"),
+                     counted(review.launches, "launch", "launches"), count_of(review.count(Severity::kError), "error"),
                      count_of(review.count(Severity::kWarning), "warning"));
 }
 

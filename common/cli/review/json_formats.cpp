@@ -223,7 +223,8 @@ std::string printable(std::string_view text) {
     char32_t code = length == 1 ? lead : lead & (0x7f >> length);
     for (std::size_t i = 1; i < length; ++i) code = code << 6 | (valid[at + i] & 0x3f);
     const bool controls = (code < 0x20 && code != '\t' && code != '\n') || (code >= 0x7f && code < 0xa0);
-    const bool reorders = (code >= 0x202a && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
+    const bool reorders = code == 0x061c || code == 0x200e || code == 0x200f || (code >= 0x2028 && code <= 0x202e) ||
+                          (code >= 0x2066 && code <= 0x2069);
     shown += controls || reorders ? fmt::format("<U+{:04X}>", std::uint32_t{code}) : valid.substr(at, length);
   }
   return shown;

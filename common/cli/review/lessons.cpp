@@ -28,6 +28,7 @@ constexpr auto kEntries = std::to_array<Entry>({
     {"misaligned", "", {"07_ragged_shapes", "Unaligned rows"}},
     {"reads-old-output", "", {"04_naive_sgemm", "Alpha and beta"}},
     {"imprecise-result", "", {"08_tensor_cores", "Narrow inputs, wide sums"}},
+    {"unfinished-copy", "bulk_group", {"13_tma", "Stores"}},
     {"unfinished-copy", "bulk", {"13_tma", "Counting bytes"}},
     {"unfinished-copy", "", {"09_pipelining", "cp.async"}},
     {"spill launch-does-not-fit", "", {"09_pipelining", "The occupancy budget"}},

@@ -1,11 +1,8 @@
 #include "cli/review/ptxas.hpp"
 
-#include <cxxabi.h>
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdlib>
-#include <memory>
 
 #include "cli/support/files.hpp"
 #include "cli/support/text.hpp"
@@ -15,13 +12,6 @@ namespace {
 
 constexpr std::size_t kNone = std::string::npos;
 constexpr int kMostWarnings = 10;
-
-std::string demangled(const std::string& symbol) {
-  if (!symbol.starts_with("_Z")) return symbol;
-  const std::unique_ptr<char, decltype(&std::free)> name(abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr),
-                                                         &std::free);
-  return name ? name.get() : symbol;
-}
 
 std::string between(const std::string& text, const std::string& opening, const std::string& closing) {
   const std::size_t at = text.find(opening);
@@ -97,7 +87,7 @@ Finding ptxas_note(const std::string& line, const LineTable& lines) {
                   .severity = Severity::kWarning,
                   .message = "",
                   .source = lines.of_kernel(symbol),
-                  .kernel = demangled(symbol)};
+                  .kernel = kernel_name(symbol)};
   if (const std::string around = between(text, " in around line ", " "); !around.empty()) {
     finding.source = lines.of_ptx_line(leading_integer(around));
     text.erase(text.find(" in around line "), around.size() + 16);
@@ -153,7 +143,7 @@ void read_compiler_output(Review& review, const std::string& output, const std::
   for (const std::string& line : split_lines(output)) {
     if (contains(line, "Compiling entry function '")) {
       const std::string symbol = between(line, "'", "'");
-      kernel = {.symbol = symbol, .name = demangled(symbol), .source = lines.of_kernel(symbol)};
+      kernel = {.symbol = symbol, .name = kernel_name(symbol), .source = lines.of_kernel(symbol)};
     } else if (contains(line, "Function properties for ")) {
       function = between(line, "Function properties for ", "\n");
     } else if (contains(line, "bytes stack frame") && function == kernel.symbol) {

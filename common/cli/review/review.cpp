@@ -1,7 +1,13 @@
 #include "cli/review/review.hpp"
 
+#include <cxxabi.h>
+
 #include <algorithm>
+#include <cstdlib>
+#include <memory>
 #include <set>
+
+#include "cli/support/text.hpp"
 
 namespace tw::cli::review {
 namespace {
@@ -37,8 +43,9 @@ void Review::add(Finding finding) {
   }
 }
 
-void Review::add(const std::vector<Launch>& launches, bool describes) {
-  for (const Launch& launch : launches) {
+void Review::add(const std::vector<Launch>& more, bool describes) {
+  launches += more.size();
+  for (const Launch& launch : more) {
     auto kernel = std::ranges::find(kernels, launch.symbol, &Kernel::symbol);
     if (kernel == kernels.end()) continue;  // From a library that was built elsewhere.
     ++kernel->launches;
@@ -61,6 +68,21 @@ ExitCode Review::exit_code() const {
   if (!is_built) return kBadUsage;
   if (verdict() == "incomplete") return kCannotTell;
   return verdict() == "faulty" ? kFailed : kGood;
+}
+
+std::string kernel_name(const std::string& symbol) {
+  if (!symbol.starts_with("_Z")) return symbol;
+  const std::unique_ptr<char, decltype(&std::free)> whole(
+      abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), &std::free);
+  if (whole) return whole.get();
+  // The library refuses names as long as CUTLASS's. They begin with their scopes, each after its length.
+  std::vector<std::string> scopes;
+  std::string_view rest = std::string_view(symbol).substr(symbol.starts_with("_ZN") ? 3 : 2);
+  for (int length = 0; (length = leading_integer(rest)) > 0;) {
+    rest.remove_prefix(std::to_string(length).size());
+    rest.remove_prefix(scopes.emplace_back(rest.substr(0, length)).size());
+  }
+  return scopes.empty() ? symbol : join(scopes, "::") + (rest.starts_with('I') ? "<...>" : "");
 }
 
 Finding obstacle(std::string kind, std::string message, std::string cure) {

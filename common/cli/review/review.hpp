@@ -110,7 +110,7 @@ struct Kernel {
 /// One problem of a sweep.
 struct Trial {
   std::string problem;
-  std::string result;  ///< "right", "refused", or the kinds of its errors.
+  std::string result;  ///< "right", "refused", "skipped", or the kinds of its errors.
 };
 
 /// The counters of one call of their launcher and of ours.
@@ -127,6 +127,7 @@ struct Review {
   bool is_built = false;  ///< False if the input is at fault before anything could run.
   std::vector<Finding> findings = {};
   std::vector<Kernel> kernels = {};
+  std::uint64_t launches = 0;  ///< Including those of a library's kernels, which ptxas did not see here.
   std::vector<Trial> sweep = {};
   std::optional<Comparison> comparison = {};
   std::string output = {};  ///< What the program printed.
@@ -134,7 +135,7 @@ struct Review {
   /// Adds a finding, unless one of its kind is known at its lines; that one then gains its problems.
   void add(Finding finding);
   /// Counts the launches. With `describes`, the longest of each kernel is kept.
-  void add(const std::vector<Launch>& launches, bool describes);
+  void add(const std::vector<Launch>& more, bool describes);
 
   /// Leaves out the reasons that we cannot tell.
   std::size_t count(Severity severity) const;
@@ -142,6 +143,9 @@ struct Review {
   std::string verdict() const;
   ExitCode exit_code() const;
 };
+
+/// A kernel's name as its author wrote it. A name that is not mangled stays as it is.
+std::string kernel_name(const std::string& symbol);
 
 /// A reason that the review cannot tell.
 Finding obstacle(std::string kind, std::string message, std::string cure);

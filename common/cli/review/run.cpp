@@ -48,7 +48,7 @@ Finding finding_of(const Json& object) {
           .message = object.at("message"),
           .cure = object.at("cure"),
           .source = source_of(object),
-          .kernel = object.at("kernel"),
+          .kernel = kernel_name(object.at("kernel")),
           .sites = sites_of(object.at("sites"))};
 }
 

@@ -12,6 +12,8 @@
 namespace tw::cli::review {
 namespace {
 
+constexpr int kMostTimeouts = 3;  // An endless loop would otherwise take the time limit of every problem.
+
 constexpr const char* kGemmTemplate = R"(#include "their_gemm.cu"  // Any main() in it is ignored.
 #include <tw_review.hpp>
 
@@ -75,11 +77,13 @@ class Sweep {
     if (!list_problems()) return;
     std::vector<Answer> answers(problems_.size());
     std::atomic<std::size_t> done = 0;
+    std::atomic<int> timeouts = 0;
     ProgressLine progress;
     parallel_for(problems_.size(), [&](std::size_t i) {
       RunOptions options = options_;
       if (problems_[i].sms > 0 && !options.simulation.sm_count) options.simulation.sm_count = problems_[i].sms;
-      answers[i] = ask({std::to_string(i)}, options);
+      answers[i] = timeouts < kMostTimeouts ? ask({std::to_string(i)}, options) : Answer{{}, "skipped"};
+      if (std::ranges::count(answers[i].run.findings, "time-limit", &Finding::kind) > 0) ++timeouts;
       progress.show(fmt::format("simulated {} of {} problems", ++done, problems_.size()));
     });
     for (std::size_t i = 0; i < problems_.size(); ++i) record(i, answers[i]);
@@ -121,7 +125,7 @@ class Sweep {
     const bool has_cause = std::ranges::count(findings, Severity::kError, &Finding::severity) > 0;
     if (result.empty() && !has_cause) {
       findings.push_back({.kind = "program-failed", .message = "The launcher ended the program."});
-    } else if (!result.empty() && result != "right" && result != "refused" &&
+    } else if (!result.empty() && result != "right" && result != "refused" && result != "skipped" &&
                (result != "launch-failed" || !has_cause)) {
       const std::string message = take(answer.text, '\n'), cure = take(answer.text, '\n');
       findings.push_back({.kind = result, .message = message, .cure = cure, .detail = answer.text});

@@ -15,11 +15,12 @@ using Kind = Block::Kind;
 
 constexpr std::size_t kWidth = 116;
 
+/// A table has no room for the lessons' paths, and gives no `chapters`.
 std::string text_of(const Line& line, const fs::path& chapters) {
   std::string text;
   for (const Span& span : line) {
     text += span.text;
-    if (span.lesson) text += ": " + display_path(span.lesson->file(chapters));
+    if (span.lesson && !chapters.empty()) text += ": " + display_path(span.lesson->file(chapters));
   }
   return printable(text);
 }

@@ -121,7 +121,7 @@ std::vector<Description> DescriptorLog::descriptions() const {
   for (const Record& record : records_) {
     std::string& text = descriptions.emplace_back(record.description).text;
     if (record.starts.empty()) continue;
-    text += " In shared memory it starts at " + record.starts.begin()->second;
+    text += " The tile starts at " + record.starts.begin()->second;
     if (record.starts.size() > 1) text += ", or at " + counted(std::ssize(record.starts) - 1, "later place");
     text += ".";
   }
