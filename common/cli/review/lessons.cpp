@@ -23,6 +23,7 @@ constexpr auto kEntries = std::to_array<Entry>({
     {"bank-conflicts", "", {"06_banks_and_registers", "The XOR swizzle"}},
     {"wasted-sectors", "", {"04_naive_sgemm", "Coalescing"}},
     {"race", "shared", {"05_tiled_copy", "Reusing the buffer along K"}},
+    {"race", "global", {"12_scheduling", "Stream-K"}},
     {"out-of-bounds wrong-result", "", {"07_ragged_shapes", "Coordinates as a mask"}},
     {"unwritten-read", "", {"07_ragged_shapes", "The remainder of K"}},
     {"misaligned", "", {"07_ragged_shapes", "Unaligned rows"}},
@@ -38,9 +39,13 @@ constexpr auto kEntries = std::to_array<Entry>({
     {"swizzle-alignment", "", {"13_tma", "The hardware's swizzle"}},
     {"missing-proxy-fence unfinished-at-exit store-past-row", "", {"13_tma", "Stores"}},
     {"register-in-flight missing-wgmma-fence injected-wait", "", {"14_wgmma", "Issue, commit, wait"}},
+    {"unfinished-mma", "tcgen05", {"18_tcgen05", "The commit frees the stage"}},
     {"unfinished-mma serialised-wgmma", "", {"14_wgmma", "A batch in flight"}},
     {"ignored-setmaxnreg", "", {"15_warp_specialisation", "Moving registers"}},
     {"block-not-running remote-arrive-scope", "", {"15_warp_specialisation", "Clusters and multicast"}},
+    {"tmem-allocation", "", {"18_tcgen05", "Tensor memory"}},
+    {"tmem-lane missing-tmem-wait missing-tcgen05-fence", "", {"18_tcgen05", "In and out"}},
+    {"bad-descriptor", "tcgen05", {"18_tcgen05", "One MMA"}},
 });
 
 std::optional<Lesson> find_lesson(const std::string& kind, const std::string& instructions) {
