@@ -26,6 +26,9 @@ target_compile_definitions(sim_loader PRIVATE "TW_FATBINS=\"${CMAKE_CURRENT_BINA
 # One program, built in each of the ways that matter to `tw sim`.
 tw_add_cuda_program(subject SOURCES subject.cu ARCH 80)
 tw_add_cuda_program(subject_blackwell SOURCES subject.cu ARCH 100a)
+add_library(hopper_kernel OBJECT hopper_kernel.cu)
+tw_target_cuda(hopper_kernel 90a)
+tw_add_cuda_program(subject_for_both SOURCES subject.cu ARCH 100a LIBRARIES hopper_kernel)
 tw_add_cuda_program(subject_unusual SOURCES subject.cu ARCH 80)
 target_compile_options(subject_unusual PRIVATE --default-stream=per-thread)
 target_link_options(subject_unusual PRIVATE -ffast-math)
@@ -39,7 +42,8 @@ tw_add_host_test(sim_command SOURCES command_test.cpp LIBRARIES tw_cli nlohmann_
 target_compile_options(sim_command PRIVATE -O0)
 target_compile_definitions(sim_command PRIVATE "TW_BIN=\"${CMAKE_RUNTIME_OUTPUT_DIRECTORY}\""
                            "TW_SUBJECT_SOURCE=\"${CMAKE_CURRENT_SOURCE_DIR}/subject.cu\"")
-add_dependencies(sim_command tw tw_simulator subject subject_blackwell subject_unusual subject_static subject_without_ptx)
+add_dependencies(sim_command tw tw_simulator subject subject_blackwell subject_for_both subject_unusual subject_static
+                 subject_without_ptx)
 
 if(TARGET CUDA::cublas AND NOT CUDA_cublas_LIBRARY MATCHES "/stubs/")
   tw_add_cuda_program(subject_cublas SOURCES subject.cu ARCH 80 LIBRARIES CUDA::cublas)

@@ -84,6 +84,11 @@ TEST_CASE("code for Blackwell chooses that card, and is refused on another") {
   CHECK_SAYS(run.err, "--arch 100");
 }
 
+TEST_CASE("a program with code for each of the two gets Hopper, unless it is told otherwise") {
+  CHECK_SAYS(simulate("subject_for_both").err, "sm_100a cannot run on an sm_90 GPU");
+  CHECK_SAYS(simulate("subject_for_both", "--arch 100").out, "31 on sm_100");
+}
+
 TEST_CASE("a fault is reported once, with its line, even if the program then dies") {
   for (const char* mode : {"stray", "stray-abort"}) {
     const Run run = simulate(std::string("subject ") + mode);

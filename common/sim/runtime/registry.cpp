@@ -49,12 +49,17 @@ void Registry::add_variable(RegisteredModule& module, const void* host_variable,
 }
 
 unsigned Registry::default_arch() const {
+  bool some_need_blackwell = false;
   for (const RegisteredModule& module : modules_) {
     if (module.wrapper == nullptr) continue;
     const auto images = ptx_images(registered_fatbin(module.wrapper));
-    if (best_image(images, 90) == nullptr && best_image(images, 100) != nullptr) return 100;
+    const bool runs_on_hopper = best_image(images, 90) != nullptr;
+    const bool runs_on_blackwell = best_image(images, 100) != nullptr;
+    if (runs_on_hopper && !runs_on_blackwell)
+      return 90;  // A library may have kernels for each, and choose by the card.
+    some_need_blackwell |= runs_on_blackwell && !runs_on_hopper;
   }
-  return 90;
+  return some_need_blackwell ? 100 : 90;
 }
 
 LoadedModule& Registry::load(RegisteredModule& module, Device& device) {
