@@ -17,6 +17,12 @@ std::vector<AttentionFamily> families() {
   return {AttentionFamily::kSm80};
 }
 
+bool is_blackwell() {
+  cudaDeviceProp card{};
+  harness::require_cuda(cudaGetDeviceProperties(&card, 0), "ask for the card");
+  return card.major == 10 && card.minor == 0;
+}
+
 Trial::Trial(const harness::AttentionCase& sizes, AttentionFamily family, int key_splits, int head_size, DataType type)
     : fixture(sizes, type == DataType::kF16 ? harness::Element::kF16 : harness::Element::kBf16, head_size) {
   const harness::RawAttention p = fixture.problem<std::uint16_t>();

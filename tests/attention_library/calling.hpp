@@ -14,6 +14,9 @@ namespace tw::test {
 // Those that the current device can run. The last is the automatic one.
 std::vector<AttentionFamily> families();
 
+// Whether the card also runs kSm100, which takes fewer problems than those.
+bool is_blackwell();
+
 // A fixture, and the arguments that ask for its problem.
 struct Trial {
   explicit Trial(const harness::AttentionCase& sizes, AttentionFamily family = AttentionFamily::kAutomatic,

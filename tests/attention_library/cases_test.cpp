@@ -22,6 +22,7 @@ void in_every_way(Body body) {
       body(family, splits);
     }
   }
+  if (is_blackwell()) body(AttentionFamily::kSm100, 1);
 }
 
 void check_in_every_way(const harness::AttentionCase& sizes) {
@@ -112,6 +113,19 @@ TEST_SUITE("cases") {
     check_in_every_way({.queries = 3, .keys = 128, .key_lengths = {32}});
   }
 
+  TEST_CASE("a NaN in a key that is in use shows in the output, if the keys are not split") {
+    in_every_way([](AttentionFamily family, int splits) {
+      if (splits > 1) return;
+      for (const int key : {1, 15}) {  // SM100 takes their exponentials in different ways.
+        Rows k = varied_rows(16, 2);
+        k[key * kHead] = NAN;
+        const Outputs outputs =
+            attend(varied_rows(1, 1), k, varied_rows(16, 3), {.family = family, .key_splits = splits});
+        CHECK(std::isnan(outputs.o[0]));
+      }
+    });
+  }
+
   TEST_CASE("rows that see no key are zeros") {
     check_in_every_way({.queries = 5, .keys = 0});
     check_in_every_way({.batch = 2, .queries = 2, .keys = 9, .key_lengths = {0, 9}});
@@ -148,6 +162,7 @@ TEST_SUITE("cases") {
     for (const DataType type : {DataType::kF16, DataType::kBf16}) {
       for (const int head_size : {64, 128, 256}) {
         in_every_way([&](AttentionFamily family, int splits) {
+          if (family == AttentionFamily::kSm100 && head_size == 256) return;
           check(Trial({.queries = length, .keys = length + 75, .causal = true}, family, splits, head_size, type));
           if (splits > 1) check(Trial({.queries = 2, .keys = 3 * length}, family, splits, head_size, type));
         });

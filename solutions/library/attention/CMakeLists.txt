@@ -1,4 +1,4 @@
-# tw::attention: the capstones of chapters 11 and 16.
+# tw::attention: the capstones of chapters 11, 16 and 20.
 add_library(tw_attention OBJECT attention.cpp c_api.cpp copy_heads.cu staging.cpp validate.cpp)
 target_link_libraries(tw_attention PRIVATE tw_library_setup)
 tw_target_cuda(tw_attention 80)
@@ -18,3 +18,4 @@ endfunction()
 
 tw_add_attention_family(sm80_kernels.cu 80)
 tw_add_attention_family(sm90_kernels.cu 90a)
+tw_add_attention_family(sm100_kernels.cu 100a)

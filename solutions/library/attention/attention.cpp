@@ -26,11 +26,18 @@ Status choose_family(AttentionFamily& family) {
   if (family == kSm90 && generation != 9) {
     return Status::failure("family is SM90, which needs compute capability 9, and this card has %d", generation);
   }
-  return {};
+  if (family != kSm100) return {};
+  int minor = 0;
+  TW_TRY(cuda_status(cudaDeviceGetAttribute(&minor, cudaDevAttrComputeCapabilityMinor, device),
+                     "read the device's compute capability"));
+  if (generation == 10 && minor == 0) return {};
+  return Status::failure("family is SM100, which needs compute capability 10.0, and this card has %d.%d", generation,
+                         minor);
 }
 
 template <DataType kType>
 AttentionKernels kernels_of(AttentionFamily family, int head_size) {
+  if (family == kSm100) return sm100_attention<kType>(head_size);
   return family == kSm90 ? sm90_attention<kType>(head_size) : sm80_attention<kType>(head_size);
 }
 

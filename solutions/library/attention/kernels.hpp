@@ -25,4 +25,7 @@ AttentionKernels sm80_attention(int head_size);
 template <DataType kType>
 AttentionKernels sm90_attention(int head_size);
 
+template <DataType kType>
+AttentionKernels sm100_attention(int head_size);
+
 }  // namespace tw::library

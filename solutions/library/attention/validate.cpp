@@ -25,11 +25,17 @@ Status validate_options(const AttentionArguments& p) {
   if (p.scale != 0 && !(p.scale > 0 && std::isnormal(2 * p.scale))) {
     return Status::failure("scale is %g, but must be from 1e-38 to 1e38, or 0 for 1 / sqrt(head_size)", p.scale);
   }
-  if (p.family > AttentionFamily::kSm90) {
+  if (p.family > AttentionFamily::kSm100) {
     return Status::failure("there is no family number %d", static_cast<int>(p.family));
   }
   if (p.key_splits < 0 || p.key_splits > kMostSplits) {
     return Status::failure("key_splits is %d, but must be from 0 to %d", p.key_splits, kMostSplits);
+  }
+  if (p.family == AttentionFamily::kSm100 && p.key_splits > 1) {
+    return Status::failure("family is SM100, which does not split keys, but key_splits is %d", p.key_splits);
+  }
+  if (p.family == AttentionFamily::kSm100 && p.head_size == 256) {
+    return Status::failure("family is SM100, which takes heads of 64 and 128, but head_size is 256");
   }
   return {};
 }

@@ -12,6 +12,9 @@ enum class AttentionFamily : std::uint8_t {
   kAutomatic,  ///< kSm90 on a Hopper card, and kSm80 on any other.
   kSm80,       ///< Chapter 11's, on `mma.sync`. It runs on every card.
   kSm90,       ///< Chapter 16's, on TMA and `wgmma`. It runs on Hopper alone.
+  /// Chapter 20's, on `tcgen05`, for compute capability 10.0. It is checked in the simulator, not run on hardware, and
+  /// so is never automatic. It takes heads of 64 and 128, and does not split keys.
+  kSm100,
 };
 
 /// A (batch, head, row, feature) tensor in device memory. Its strides count elements, and may come in any order of

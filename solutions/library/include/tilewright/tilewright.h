@@ -56,7 +56,12 @@ int tw_gemm_workspace_bytes(const tw_gemm_arguments* arguments, size_t* bytes);
 int tw_gemm(const tw_gemm_arguments* arguments, void* workspace, size_t workspace_bytes, void* stream);
 
 /// The values of tw_attention_arguments::family.
-enum tw_attention_family { TW_ATTENTION_AUTOMATIC = 0, TW_ATTENTION_SM80 = 1, TW_ATTENTION_SM90 = 2 };
+enum tw_attention_family {
+  TW_ATTENTION_AUTOMATIC = 0,
+  TW_ATTENTION_SM80 = 1,
+  TW_ATTENTION_SM90 = 2,
+  TW_ATTENTION_SM100 = 3
+};
 
 /// The strides of a (batch, head, row, feature) tensor, in elements.
 typedef struct tw_head_strides {
