@@ -1,6 +1,7 @@
 """Times tw_attention against PyTorch's fused kernels, or compares their errors.
 
-A ROW is attn_[fp16_]dD_sS[_causal] (16384 tokens in all, heads x D = 2048), attn_sm80, decode_bB, or attn_errors.
+A ROW is attn_[fp16_]dD_sS[_causal] (16384 tokens in all, heads x D = 2048), attn_sm80, attn_blackwell, decode_bB, or
+attn_errors.
 With no ROW, it says "ready", and then answers each row on stdin with a line of JSON. A LIBRARY needs only tw_attention,
 tw_attention_workspace_bytes and tw_last_error. Exits with 3 if there is no PyTorch for CUDA.
 """
@@ -22,7 +23,7 @@ from typing import Any
 from torch_contest import NO_PEER, Call, time_in_turns, torch
 
 TYPES = ("fp16", "bf16")  # In the order of tw_data_type.
-KERNELS = ("automatic", "sm80", "sm90")  # In the order of tw_attention_family.
+KERNELS = ("automatic", "sm80", "sm90", "sm100")  # In the order of tw_attention_family.
 BACKENDS = {"cuDNN": "CUDNN_ATTENTION", "FlashAttention-2": "FLASH_ATTENTION"}
 MOST_ERROR_RATIO = 2
 
@@ -142,6 +143,8 @@ def parse_row(row: str) -> tuple[Problem, str, str]:
     """The problem, our kernel and the peer."""
     if row == "attn_sm80":
         return Problem(4, 16, 16, 4096, 4096, 128, causal=True), "sm80", "FlashAttention-2"
+    if row == "attn_blackwell":
+        return Problem(4, 16, 16, 4096, 4096, 128, causal=True), "sm100", "cuDNN"
     if match := re.fullmatch(r"decode_b([1-9]\d*)", row):
         return Problem(int(match[1]), 32, 8, 1, 8192, 128), "automatic", "cuDNN"
     if match := re.fullmatch(r"attn_(?:(fp16)_)?d(64|128|256)_s([1-9]\d*)(_causal)?", row):

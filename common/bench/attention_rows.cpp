@@ -23,6 +23,12 @@ std::vector<Row> attention_rows() {
       row("attn_fp16_d128_s4096_causal", "fp16 4x16x4096x128, causal", {0.9, 1.05, 569}),
       row("decode_b1", "bf16 1 query, 8192 keys", {0.9, 1.3, 1638}),
       row("decode_b32", "bf16 1 query, 8192 keys, x32", {0.93, 1.02, 3035}),
+      Row{"attn_blackwell",
+          "bf16 4x16x4096x128, causal",
+          "cuDNN",
+          Needs::kSm100a,
+          {},
+          [] { return attention_contest("attn_blackwell"); }},
       row("attn_errors", "errors against fp64", {}, "PyTorch's fused kernels"),
   };
 }
