@@ -1,6 +1,7 @@
 // The forms of tcgen05 that no GEMM of CUTLASS uses, against CuTe's own layouts and descriptors.
 #include <cuda_fp16.h>
 
+#include <array>
 #include <cute/tensor.hpp>
 // The traits need the line above.
 #include <cute/arch/tmem_allocator_sm100.hpp>
@@ -225,6 +226,103 @@ TEST_CASE("disabled lanes, negation, the upper 16 lanes, and sums in f16 and s32
   check_product<bfloat16_t, float, 64>(16);
   check_product<half_t, half_t, 128>(0);
   check_product<int8_t, int32_t, 64>(0);
+}
+
+constexpr int kColumnOfA = 16, kColumnOfScalesA = 24, kColumnOfScalesB = 28;
+
+/// Issues one MMA. Its text may name the registers d, a, tile, shape, sa and sb.
+#define ONE_MMA(text)                                                                                              \
+  [] __device__(const Block& block, uint32_t instruction) {                                                        \
+    asm volatile(                                                                                                  \
+        "{.reg .b32 d, a, shape, sa, sb; .reg .b64 tile; mov.b32 d, %0; add.u32 a, d, %1; add.u32 sa, d, %2; "     \
+        "add.u32 sb, d, %3; mov.b32 shape, %4; mov.b64 tile, %5; tcgen05.mma.cta_group::1.kind::" text             \
+        ";}" ::"r"(block.address),                                                                                 \
+        "n"(kColumnOfA), "n"(kColumnOfScalesA), "n"(kColumnOfScalesB), "r"(instruction), "l"(block.descriptor())); \
+  }
+
+template <class Mma>
+struct Issue {
+  Mma mma;
+  uint32_t instruction;
+  __device__ void operator()(Block& block) const {
+    if (threadIdx.x == 0) mma(block, instruction);
+  }
+};
+
+/// The 32 bytes of one row of an operand.
+template <class T>
+std::array<uint8_t, 32> packed_row(int row) {
+  std::array<uint8_t, 32> bytes{};
+  const auto elements = make_tensor(recast_ptr<T>(bytes.data()), Int<256 / sizeof_bits_v<T>>{});
+  for (int k = 0; k < size(elements); ++k) elements(k) = T(static_cast<float>(element(row, k)));
+  return bytes;
+}
+
+int scale_of(int row, int block) { return 1 << (row + block * block) % 3; }
+
+struct Form {
+  bool a_is_in_tensor_memory = false;
+  float start = 8;  ///< What the product is added to, when the accumulator holds 8.
+};
+
+/// With a `Scale`, each row has `kScales` of them. Rows are numbered on from the tile's, so that no operand can stand
+/// in for another.
+template <class T, class Scale = void, int kScales = 1, class Mma>
+void check_kind(Form form, Mma mma) {
+  constexpr int kDepth = 256 / sizeof_bits_v<T>;
+  constexpr bool kIsScaled = !std::is_void_v<Scale>;
+  constexpr auto kMajor = UMMA::Major::K;
+  std::vector<uint8_t> tile(kTileBytes);
+  std::vector<uint32_t> before(kLanes * kColumns, bits_of<float>(8));
+  for (int row = 0; row < kLanes; ++row) {
+    for (int byte = 0; byte < 32; ++byte) tile[Block::offset(row, byte)] = packed_row<T>(row)[byte];
+    std::memcpy(&before[row * kColumns + kColumnOfA], packed_row<T>(kLanes + row).data(), 32);
+  }
+  uint32_t instruction = 0;
+  if constexpr (kIsScaled) {
+    instruction = UMMA::make_instr_desc_block_scaled<T, T, float, Scale, kLanes, kN, kMajor, kMajor>().desc_;
+    for (int i = 0; i < kLanes * (kColumns - kColumnOfScalesA); ++i) {
+      const int lane = i % kLanes, column = i / kLanes;
+      uint32_t& cell = before[lane * kColumns + kColumnOfScalesA + column] = 0;
+      for (int block = 0; block < kScales; ++block)
+        cell |= bits_of<Scale>(scale_of(32 * column + lane % 32, block)) << 8 * block;
+    }
+  } else {
+    instruction = UMMA::make_instr_desc<T, T, float, kLanes, kN, kMajor, kMajor>().desc_;
+  }
+
+  std::vector<uint32_t> expected = before;
+  for (int i = 0; i < kLanes * kN; ++i) {
+    const int m = i % kLanes, n = i / kLanes;
+    float sum = form.start;
+    for (int k = 0; k < kDepth; ++k) {
+      const int block = k * kScales / kDepth;
+      const int scales = kIsScaled ? scale_of(m, block) * scale_of(kLanes + n, block) : 1;
+      sum += static_cast<float>(element(form.a_is_in_tensor_memory ? kLanes + m : m, k) * element(n, k) * scales);
+    }
+    std::memcpy(&expected[m * kColumns + n], &sum, sizeof(sum));
+  }
+  CHECK(cells_after(Issue<Mma>{mma, instruction}, tile, before) == expected);
+}
+
+TEST_CASE("every kind takes A from tensor memory") {
+  const Form form{.a_is_in_tensor_memory = true};
+  check_kind<half_t>(form, ONE_MMA("f16 [d], [a], tile, shape, 1"));
+  check_kind<bfloat16_t>(form, ONE_MMA("f16 [d], [a], tile, shape, 1"));
+  check_kind<tfloat32_t>(form, ONE_MMA("tf32 [d], [a], tile, shape, 1"));
+  check_kind<float_e4m3_t>(form, ONE_MMA("f8f6f4 [d], [a], tile, shape, 1"));
+  check_kind<float_e5m2_t, float_ue8m0_t>(form, ONE_MMA("mxf8f6f4.block_scale [d], [a], tile, shape, [sa], [sb], 1"));
+  check_kind<float_e2m1_t, float_ue4m3_t, 4>(
+      form, ONE_MMA("mxf4nvf4.block_scale.block16 [d], [a], tile, shape, [sa], [sb], 1"));
+}
+
+TEST_CASE("a scaled accumulator, and the narrow kinds in a lone block") {
+  check_kind<half_t>({.start = 2}, ONE_MMA("f16 [d], tile, tile, shape, 1, 2"));
+  check_kind<float_e5m2_t>({.start = 0}, ONE_MMA("f8f6f4 [d], tile, tile, shape, 0"));
+  check_kind<float_e4m3_t, float_ue8m0_t>({}, ONE_MMA("mxf8f6f4.block_scale [d], tile, tile, shape, [sa], [sb], 1"));
+  check_kind<float_e2m1_t, float_ue8m0_t, 2>({}, ONE_MMA("mxf4.block_scale [d], tile, tile, shape, [sa], [sb], 1"));
+  check_kind<float_e2m1_t, float_ue4m3_t, 4>(
+      {}, ONE_MMA("mxf4nvf4.block_scale.scale_vec::4X [d], tile, tile, shape, [sa], [sb], 1"));
 }
 
 }  // namespace tensor_memory_test
