@@ -12,7 +12,7 @@ if(NOT PROJECT_IS_TOP_LEVEL AND NOT DEFINED TW_CUDA)
 endif()
 option(TW_CUDA "Build the parts that need nvcc (everything but the calculator and chapters 01 to 03)" ${has_nvcc})
 
-include("${CMAKE_CURRENT_LIST_DIR}/Cuda20.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/OldCMake.cmake")
 
 if(TW_CUDA)
   if(PROJECT_IS_TOP_LEVEL)
@@ -34,7 +34,7 @@ if(TW_CUDA)
   # Left to itself, CMake prefers a runtime in the system's folders, of any version, to the one beside nvcc.
   list(TRANSFORM CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES APPEND "/.." OUTPUT_VARIABLE toolkit_folders)
   find_library(CUDA_CUDART cudart PATHS ${toolkit_folders} PATH_SUFFIXES lib lib64 NO_DEFAULT_PATH)
-  find_package(CUDAToolkit 13 REQUIRED)
+  tw_find_cuda_toolkit(REQUIRED)
 
   set(CMAKE_CUDA_STANDARD 20)
   set(CMAKE_CUDA_FLAGS_RELEASE "-O1")  # Host code only; device code is always fully optimised.

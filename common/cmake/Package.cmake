@@ -42,7 +42,7 @@ configure_package_config_file("${CMAKE_CURRENT_LIST_DIR}/TilewrightConfig.cmake.
                               NO_SET_AND_CHECK_MACRO NO_CHECK_REQUIRED_COMPONENTS_MACRO)
 write_basic_package_version_file("${staging}/TilewrightConfigVersion.cmake" COMPATIBILITY SameMinorVersion)
 install(FILES "${staging}/TilewrightConfig.cmake" "${staging}/TilewrightConfigVersion.cmake"
-              "${CMAKE_CURRENT_LIST_DIR}/Cuda20.cmake"
+              "${CMAKE_CURRENT_LIST_DIR}/OldCMake.cmake"
         DESTINATION "${package_folder}" COMPONENT development)
 
 if(TW_WORKBOOK)
