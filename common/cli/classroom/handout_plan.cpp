@@ -213,7 +213,7 @@ class Planner {
   }
 
   void add_manual() {
-    const Paths for_others = {"docs/architecture.md", "docs/index.md", "docs/teaching.md",
+    const Paths for_others = {"docs/architecture.md", "docs/index.md", "docs/installing.md", "docs/teaching.md",
                               "docs/writing-an-exercise.md"};
     for (const std::string& path : course_.below("docs")) {
       if (fs::path(path).parent_path() == "docs" && !for_others.contains(path)) offer(path);

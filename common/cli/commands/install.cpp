@@ -78,7 +78,8 @@ void adapt_to_installation(std::vector<Command>& commands) {
   for (Command& command : commands) {
     if (present.contains(command.name)) continue;
     command.summary.clear();
-    command.run = [name = command.name]() -> int {
+    // The old function owns the variables that the options are parsed into.
+    command.run = [name = command.name, owner = command.run]() -> int {
       throw Error(fmt::format("an installed tw has layout, sim, review and handout. Run ./tw {} in a checkout.", name));
     };
   }
