@@ -63,7 +63,7 @@ struct Workbench {
     clear(tile);
     return address;
   }
-  __device__ void close() {
+  __device__ void close() const {
     FENCE_BEFORE();
     __syncthreads();
     if (warp() == 0) DEALLOC(1, address, 32);

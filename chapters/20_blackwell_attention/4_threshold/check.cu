@@ -34,8 +34,10 @@ void check_rising(float rise) {
                                  kHead);
   const AttentionProblem<T> problem = fixture.problem<T>();
   set_first_feature(problem.q.data, kQueries, [](int) { return kQuery; });
-  set_first_feature(problem.k.data, kKeys,
-                    [=](int key) { return key / kStepKeys * rise / (kLog2E * kScale * kQuery); });
+  set_first_feature(problem.k.data, kKeys, [=](int key) {
+    const int step = key / kStepKeys;
+    return step * rise / (kLog2E * kScale * kQuery);
+  });
   check_fixture(kKernel, fixture);
 }
 
