@@ -1,4 +1,4 @@
-// Adds up 1.125 * 1.125, K times over, in three ways. The simulator prints the same table as an H100.
+// Adds up 1.125 * 1.125, K times over, in three ways.
 #include <cuda_fp8.h>
 
 #include <cstdio>

@@ -7,7 +7,7 @@ if(NOT TW_CUDA)
 endif()
 
 add_library(tw_fixtures STATIC attention_fixture.cpp attention_reference.cu device.cpp error_map.cpp gemm_fixture.cpp
-            matrix.cu narrow_matrix.cpp row_reference.cpp)
+            matrix.cu narrow_matrix.cpp prune.cu row_reference.cpp)
 add_library(tw::fixtures ALIAS tw_fixtures)
 target_include_directories(tw_fixtures PUBLIC "${PROJECT_SOURCE_DIR}/common")
 target_link_libraries(tw_fixtures PUBLIC tw::tiles tw::cudart PRIVATE fmt::fmt ${CMAKE_DL_LIBS})

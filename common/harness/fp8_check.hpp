@@ -57,4 +57,13 @@ inline void check_outliers(const Fp8Kernel& kernel) {
   check_fp8_once(kernel, {.m = 64, .n = 40, .k = 512, .values = Fp8Values::kOutliers});
 }
 
+/// Fails if a kernel with block scales promotes more often than it must. `side` is a multiple of its tile's extents.
+inline void check_one_fma_for_each_sum(const Fp8Kernel& kernel, int side) {
+  constexpr std::int64_t kSteps = 4;
+  constexpr std::int64_t kFlopsInFma = 2;
+  check_fp8_once(kernel, {.m = side, .n = side, .k = 128 * kSteps});
+  require_at_most("fma_flops", kFlopsInFma * side * side * kSteps * 5 / 4,
+                  "Let the four wgmmas of a step add up in the tensor core, and then spend one fmaf on each sum.");
+}
+
 }  // namespace tw::harness

@@ -21,12 +21,6 @@ TEST_CASE("multiplies matrices of any size") {
   check_fp8(kKernel, {{130, 141, 203}, {1, 1, 1}, {9, 41, 7, 0.5, 2}, {5, 3, 0}});
 }
 
-TEST_CASE("scales each sum once in a K step") {
-  constexpr int kSide = 128, kSteps = 4;
-  check_fp8_once(kKernel, {.m = kSide, .n = kSide, .k = 128 * kSteps});
-  constexpr int kFlopsInFma = 2;
-  require_at_most("fma_flops", kFlopsInFma * kSide * kSide * kSteps * 5 / 4,
-                  "Let the four wgmmas of a step add up in the tensor core, and then spend one fmaf on each sum.");
-}
+TEST_CASE("scales each sum once in a K step") { check_one_fma_for_each_sum(kKernel, 128); }
 
 TEST_CASE("is right at large sizes") { check_fp8_on_gpu(kKernel, {{3072, 3072, 3072}, {3000, 5001, 2051, 0.5, 2}}); }

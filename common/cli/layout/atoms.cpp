@@ -10,6 +10,7 @@
 #include "tw/atom/copy_layouts.hpp"
 #include "tw/atom/mma_layouts.hpp"
 #include "tw/atom/smem_layouts.hpp"
+#include "tw/atom/sparse_mma_layouts.hpp"
 
 namespace tw::cli::calculator {
 namespace {
@@ -41,6 +42,9 @@ Operands mma_operands(int /*element_bytes*/) {
                        thread_value("C", value_v<typename Mma::CLayout>, {kMnk[0], kMnk[1]}, 0)};
   if constexpr (requires { typename Mma::Lanes; }) {
     operands.insert(operands.begin(), {"lanes", {value_v<typename Mma::Lanes>}});
+  }
+  if constexpr (requires { typename Mma::ELayout; }) {
+    operands.insert(operands.begin(), thread_value("E", value_v<typename Mma::ELayout>, {16, 16}, 0));
   }
   return operands;
 }
@@ -83,6 +87,11 @@ void add_mma(std::vector<Atom>& atoms) {
   add("m8n8k4.col.row.f32.f16.f16.f32", "SM70_8x8x4_F32F16F16F32_NT", mma_operands<VoltaMmaLayouts<false, true>>);
   add("m8n8k4.row.col.f16.f16.f16.f16", "SM70_8x8x4_F16F16F16F16_TN", mma_operands<VoltaMmaLayouts<true, false>>);
   add("m8n8k4.col.row.f16.f16.f16.f16", "SM70_8x8x4_F16F16F16F16_NT", mma_operands<VoltaMmaLayouts<false, false>>);
+  for (const auto& [ptx, cute] : {std::pair{"f16.f16", "F16F16"}, {"bf16.bf16", "BF16BF16"}}) {
+    atoms.push_back({{fmt::format("mma.sp.sync.aligned.m16n8k32.row.col.f32.{}.f32", ptx),
+                      fmt::format("SM80_SPARSE_16x8x32_F32{}F32_TN", cute)},
+                     mma_operands<SparseMmaLayouts>});
+  }
 }
 
 template <int kBytes>
@@ -198,6 +207,7 @@ std::string take_operand(std::string& name) {
                                                                           {".c.", "C"},
                                                                           {".clayout.", "C"},
                                                                           {".d.", "C"},
+                                                                          {".e.", "E"},
                                                                           {".lanes.", "lanes"},
                                                                           {".thrid.", "lanes"},
                                                                           {".src.", "src"},

@@ -35,22 +35,33 @@ class ScaleFeeder {
   template <class Problem>
   TW_DEVICE void feed(const Problem& problem, const Work& work) {
     // Past the edge of C any scale will do, since those sums are never stored.
-    const int block_of_b = min(work.column / kScaleBlock + lane_index(), (problem.n - 1) / kScaleBlock);
+    const int lane = lane_index();
+    const int block_of_b = min(work.column / kScaleBlock + lane, (problem.n - 1) / kScaleBlock);
+    const float* of_b = &problem.scales_b(block_of_b, work.k_begin);
+    const float* of_a[kRowsOfLane];
+    TW_UNROLL
+    for (int i = 0; i < kRowsOfLane; ++i) {
+      of_a[i] = &problem.scales_a(min(work.row + i * kWarpSize + lane, problem.m - 1), work.k_begin);
+    }
+    // The loop only steps pointers: whatever it issues is taken from two consumer warps, which have no time to spare.
     TW_NO_UNROLL
-    for (int k = work.k_begin; k < work.k_begin + work.k_steps; ++k, next_.advance()) {
+    for (int step = 0; step < work.k_steps; ++step, next_.advance()) {
       auto& stage = ring_[next_.stage];
       barriers_.empty[next_.stage].wait(next_.phase ^ 1);
       TW_UNROLL
-      for (int first = 0; first < kTileM; first += kWarpSize) {
-        const int row = first + lane_index();
-        fetch(stage.a[row], problem.scales_a(min(work.row + row, problem.m - 1), k));
+      for (int i = 0; i < kRowsOfLane; ++i) {
+        fetch(stage.a[i * kWarpSize + lane], *of_a[i]);
+        of_a[i] += problem.scales_a.k_stride;
       }
-      if (lane_index() < kTileN / kScaleBlock) fetch(stage.b[lane_index()], problem.scales_b(block_of_b, k));
+      if (lane < kTileN / kScaleBlock) fetch(stage.b[lane], *of_b);
+      of_b += problem.scales_b.k_stride;
       cp_async_arrive(barriers_.full[next_.stage]);
     }
   }
 
  private:
+  static constexpr int kRowsOfLane = kTileM / kWarpSize;
+
   static TW_DEVICE void fetch(float& shared, const float& global) {
     cp_async<sizeof(float)>(static_cast<std::uint32_t>(__cvta_generic_to_shared(&shared)), &global);
   }
