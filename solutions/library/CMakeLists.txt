@@ -45,3 +45,5 @@ foreach(major_a IN ITEMS K MN)
 endforeach()
 
 add_subdirectory(attention)
+add_subdirectory(fp8)
+add_subdirectory(sparse)

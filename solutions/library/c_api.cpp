@@ -17,13 +17,7 @@ tw::StridedMatrix<Void> matrix(Void* data, const tw_strides& strides) {
 
 Status convert(const tw_gemm_arguments* from, tw::GemmArguments& to) {
   if (from == nullptr) return Status::failure("arguments is a null pointer");
-  // Checked here, since the narrower C++ enumerations would wrap around.
-  if (from->type < TW_F16 || from->type > TW_F32) return Status::failure("there is no type number %d", from->type);
-  if (from->activation < TW_NO_ACTIVATION || from->activation > TW_GELU) {
-    return Status::failure("there is no activation number %d", from->activation);
-  }
-  to = {.type = static_cast<tw::DataType>(from->type),
-        .m = from->m,
+  to = {.m = from->m,
         .n = from->n,
         .k = from->k,
         .a = matrix(from->a, from->a_strides),
@@ -32,12 +26,12 @@ Status convert(const tw_gemm_arguments* from, tw::GemmArguments& to) {
         .alpha = from->alpha,
         .beta = from->beta,
         .bias = from->bias,
-        .activation = static_cast<tw::Activation>(from->activation),
         .batch = from->batch,
         .group_rows = from->group_rows,
         .group_rows_on_host = from->group_rows_on_host != 0,
         .plan = from->plan};
-  return {};
+  TW_TRY(tw::library::convert_type(from->type, to.type));
+  return tw::library::convert_activation(from->activation, to.activation);
 }
 
 }  // namespace
@@ -45,6 +39,18 @@ Status convert(const tw_gemm_arguments* from, tw::GemmArguments& to) {
 int tw::library::report(const Status& status) {
   last_status = status;
   return status.ok() ? 0 : 1;
+}
+
+Status tw::library::convert_type(std::int32_t from, DataType& to) {
+  if (from < TW_F16 || from > TW_F32) return Status::failure("there is no type number %d", from);
+  to = static_cast<DataType>(from);
+  return {};
+}
+
+Status tw::library::convert_activation(std::int32_t from, Activation& to) {
+  if (from < TW_NO_ACTIVATION || from > TW_GELU) return Status::failure("there is no activation number %d", from);
+  to = static_cast<Activation>(from);
+  return {};
 }
 
 tw_gemm_arguments tw_gemm_defaults() {

@@ -10,7 +10,7 @@ Mode make_mode(std::int64_t extent, std::int64_t stride) {
   return {static_cast<double>(extent), std::fabs(static_cast<double>(stride))};
 }
 
-Status validate_span(char name, std::span<const Mode> modes) {
+Status validate_span(const char* name, std::span<const Mode> modes) {
   constexpr double kWidestSpan = 0x1p48;  // In elements. No card has that much memory.
   double span = 0;
   double elements = 1;
@@ -19,7 +19,12 @@ Status validate_span(char name, std::span<const Mode> modes) {
     elements *= mode.extent;
   }
   if (elements == 0 || span < kWidestSpan) return {};
-  return Status::failure("the strides of %c spread it over more than 2^48 elements", name);
+  return Status::failure("the strides of %s spread it over more than 2^48 elements", name);
+}
+
+Status validate_span(char name, std::span<const Mode> modes) {
+  const char text[] = {name, 0};
+  return validate_span(text, modes);
 }
 
 bool elements_are_apart(std::span<const Mode> modes) {

@@ -17,6 +17,7 @@ struct Mode {
 Mode make_mode(std::int64_t extent, std::int64_t stride);
 
 // That no offset into the tensor can overflow.
+Status validate_span(const char* name, std::span<const Mode> modes);
 Status validate_span(char name, std::span<const Mode> modes);
 
 // Each mode must step over all that the smaller strides reach. That also refuses the few interleavings that happen not

@@ -23,11 +23,7 @@ Status make_plan(const GemmArguments& arguments, void* workspace, Plan& plan) {
   plan.staging = stage(arguments, workspace);
   Ranking ranking;
   TW_TRY(rank(plan.staging.call, ranking));
-  if (arguments.plan < 0 || arguments.plan >= ranking.count) {
-    return Status::failure("plan is %d, but this product has plans 0 to %d", arguments.plan, ranking.count - 1);
-  }
-  plan.choice = ranking.choices[arguments.plan];
-  return {};
+  return pick(ranking, arguments.plan, plan.choice);
 }
 
 }  // namespace

@@ -24,6 +24,13 @@ struct Ranking {
 
 Status rank(const Call& call, Ranking& ranking);
 
+// Ranks the kernels of `menu` alone, on a Hopper card. K must not be 0.
+Status rank_hopper(const Call& call, std::span<const HopperKernel> menu, Ranking& ranking);
+
+// Sets `choice` to that of plan number `plan`, if there is one.
+Status pick(const Ranking& ranking, int plan, Choice& choice);
+
 std::string describe(const Call& call, const Choice& choice);
+std::string describe_hopper(const Choice& choice, int element_bytes);
 
 }  // namespace tw::library

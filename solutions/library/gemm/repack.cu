@@ -80,8 +80,10 @@ Status repack(const Repack& copy, int element_bytes, cudaStream_t stream) {
   constexpr int kMostBlocks = 65535;  // Along y and z.
   const dim3 grid(ceil_div(copy.columns, kSide), std::min(ceil_div(copy.rows, kSide), kMostBlocks),
                   std::min(copy.items, kMostBlocks));
-  return launch(element_bytes == 2 ? repack_kernel<std::uint16_t> : repack_kernel<std::uint32_t>,
-                {.grid = grid, .threads = kThreads, .stream = stream}, copy);
+  const auto kernel = element_bytes == 1   ? repack_kernel<std::uint8_t>
+                      : element_bytes == 2 ? repack_kernel<std::uint16_t>
+                                           : repack_kernel<std::uint32_t>;
+  return launch(kernel, {.grid = grid, .threads = kThreads, .stream = stream}, copy);
 }
 
 Status upload(const int* from, int* to, int count, cudaStream_t stream) {

@@ -30,11 +30,12 @@ class Stager {
   Stager(const GemmArguments& arguments, void* workspace)
       : p_(arguments), element_(bytes_of(arguments.type)), workspace_(reinterpret_cast<std::uintptr_t>(workspace)) {}
 
-  Staging run() {
+  Staging run(bool may_swap) {
     const bool grouped = p_.group_rows != nullptr;
     if (p_.batch == 1) p_.a.batch_stride = p_.b.batch_stride = p_.c.batch_stride = 0;
     // The transpose of a column-major C is row-major, and is B^T A^T. But a bias or groups would change sides with it.
-    if (!is_row_major(p_.c, p_.m, p_.n) && is_row_major(transposed(p_.c), p_.n, p_.m) && !p_.bias && !grouped) {
+    const bool column_major = !is_row_major(p_.c, p_.m, p_.n) && is_row_major(transposed(p_.c), p_.n, p_.m);
+    if (may_swap && column_major && !p_.bias && !grouped) {
       std::swap(p_.m, p_.n);
       p_.a = transposed(std::exchange(p_.b, transposed(p_.a)));
       p_.c = transposed(p_.c);
@@ -133,6 +134,8 @@ class Stager {
 
 }  // namespace
 
-Staging stage(const GemmArguments& arguments, void* workspace) { return Stager(arguments, workspace).run(); }
+Staging stage(const GemmArguments& arguments, void* workspace, bool may_swap) {
+  return Stager(arguments, workspace).run(may_swap);
+}
 
 }  // namespace tw::library

@@ -16,7 +16,8 @@ struct Staging {
   std::size_t bytes = 0;  // Of the workspace that these take.
 };
 
-// For valid arguments whose C is not empty. Only the addresses in the result depend on `workspace`.
-Staging stage(const GemmArguments& arguments, void* workspace);
+// For valid arguments whose C is not empty. Only the addresses in the result depend on `workspace`. Unless
+// `may_swap` is false, a column-major C may be computed as its transpose, with A and B changing sides.
+Staging stage(const GemmArguments& arguments, void* workspace, bool may_swap = true);
 
 }  // namespace tw::library
