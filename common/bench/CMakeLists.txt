@@ -25,10 +25,10 @@ add_executable(tw_ladder ladder_main.cpp)
 set_target_properties(tw_ladder PROPERTIES OUTPUT_NAME tw-ladder)
 target_link_libraries(tw_ladder PRIVATE tw_bench_runner tw::warnings)
 
-add_library(tw_bench_library STATIC gemm_shape.cpp library_gemm.cpp)
+add_library(tw_bench_library STATIC gemm_shape.cpp library_fp8.cpp library_gemm.cpp library_sparse.cpp)
 target_link_libraries(tw_bench_library PUBLIC tw::kernels tw::fixtures PRIVATE fmt::fmt tw::warnings)
 
-add_executable(tw_bench main.cpp attention_rows.cpp library_rows.cpp torch_contest.cpp)
+add_executable(tw_bench main.cpp attention_rows.cpp fp8_contest.cpp library_rows.cpp sparse_contest.cpp torch_contest.cpp)
 set_target_properties(tw_bench PROPERTIES OUTPUT_NAME tw-bench)
 target_link_libraries(tw_bench PRIVATE tw_bench_runner tw_bench_library nlohmann_json::nlohmann_json reproc++ tw::warnings)
 configure_file(torch_contest.py "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" COPYONLY)

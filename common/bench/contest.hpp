@@ -41,6 +41,8 @@ struct Outcome {
   double flops = 0;   ///< The arithmetic of one call.
   double bytes = 0;   ///< What one call reads and writes, if it is judged by that and not by its arithmetic.
   std::vector<ErrorComparison> errors = {};  ///< Only of a row that compares errors, and times nothing.
+  double ours_error = 0;                     ///< The norm of our difference from fp64 over that of the result; or 0.
+  double cublaslt_error = 0;                 ///< The same for cuBLASLt, on the same inputs.
 
   /// Whether there are times.
   [[nodiscard]] bool timed() const { return fault.empty() && errors.empty(); }

@@ -31,24 +31,35 @@ cublasLtEpilogue_t epilogue_of(const harness::Product& product) {
   }
 }
 
+template <class Value>
+void set(cublasLtMatmulDesc_t operation, cublasLtMatmulDescAttributes_t attribute, Value value, const char* doing) {
+  require(cublasLtMatmulDescSetAttribute(operation, attribute, static_cast<const void*>(&value), sizeof(Value)), doing);
+}
+
 void point_at_bias(cublasLtMatmulDesc_t operation, const harness::Product& product) {
-  if (product.bias.rows == 0) return;
-  require(cublasLtMatmulDescSetAttribute(operation, CUBLASLT_MATMUL_DESC_BIAS_POINTER,
-                                         static_cast<const void*>(&product.bias.data), sizeof(void*)),
-          "take the bias");
+  if (product.bias.rows > 0) set(operation, CUBLASLT_MATMUL_DESC_BIAS_POINTER, product.bias.data, "take the bias");
+}
+
+void point_at_scales(cublasLtMatmulDesc_t operation, const harness::Fp8Product& product) {
+  set(operation, CUBLASLT_MATMUL_DESC_A_SCALE_POINTER, product.b.scales, "take the scales");
+  set(operation, CUBLASLT_MATMUL_DESC_B_SCALE_POINTER, product.a.scales, "take the scales");
 }
 
 }  // namespace
 
 // cuBLAS is column-major, so it sees a row-major matrix as its transpose.
+CublasLtGemm::Owned<cublasLtMatrixLayout_t> CublasLtGemm::describe(cudaDataType type, int row_length, int rows,
+                                                                   std::int64_t ld) {
+  cublasLtMatrixLayout_t layout = nullptr;
+  require(cublasLtMatrixLayoutCreate(&layout, type, row_length, rows, ld), "describe a matrix");
+  return {layout, cublasLtMatrixLayoutDestroy};
+}
+
 CublasLtGemm::Owned<cublasLtMatrixLayout_t> CublasLtGemm::describe(const harness::Matrix& matrix, int count,
                                                                    std::int64_t stride) {
-  cublasLtMatrixLayout_t layout = nullptr;
-  require(
-      cublasLtMatrixLayoutCreate(&layout, data_type(matrix.element), matrix.row_major ? matrix.columns : matrix.rows,
-                                 matrix.row_major ? matrix.rows : matrix.columns, matrix.ld),
-      "describe a matrix");
-  Owned<cublasLtMatrixLayout_t> owner(layout, cublasLtMatrixLayoutDestroy);
+  auto owner = describe(data_type(matrix.element), matrix.row_major ? matrix.columns : matrix.rows,
+                        matrix.row_major ? matrix.rows : matrix.columns, matrix.ld);
+  cublasLtMatrixLayout_t layout = owner.get();
   if (count == 1) return owner;
   require(cublasLtMatrixLayoutSetAttribute(layout, CUBLASLT_MATRIX_LAYOUT_BATCH_COUNT, &count, sizeof(count)),
           "take the batch");
@@ -58,33 +69,48 @@ CublasLtGemm::Owned<cublasLtMatrixLayout_t> CublasLtGemm::describe(const harness
   return owner;
 }
 
-// It is asked for the transpose of C, which is B (N,K) times the transpose of A (M,K).
 CublasLtGemm::CublasLtGemm(const harness::Product& model)
     : workspace_(kWorkspaceBytes),
       a_(describe(model.a, model.batch.count, model.batch.stride_a)),
       b_(describe(model.b, model.batch.count, model.batch.stride_b)),
       c_(describe(model.c, model.batch.count, model.batch.stride_c)) {
+  start(model.a.element == Element::kTf32 ? CUBLAS_COMPUTE_32F_FAST_TF32 : CUBLAS_COMPUTE_32F, model.a.row_major,
+        model.b.row_major);
+  set(operation_.get(), CUBLASLT_MATMUL_DESC_EPILOGUE, epilogue_of(model), "fuse the bias and activation");
+  point_at_bias(operation_.get(), model);
+  find_algorithms();
+}
+
+CublasLtGemm::CublasLtGemm(const harness::Fp8Form& form, const harness::Fp8Product& model)
+    : workspace_(kWorkspaceBytes),
+      a_(describe(CUDA_R_8F_E4M3, model.k, model.c.rows, model.a.ld)),
+      b_(describe(CUDA_R_8F_E4M3, model.k, model.c.columns, model.b.ld)),
+      c_(describe(model.c, 1, 0)) {
+  start(CUBLAS_COMPUTE_32F, true, true);
+  cublasLtMatmulDesc_t operation = operation_.get();
+  if (form.block_scales) {
+    set(operation, CUBLASLT_MATMUL_DESC_A_SCALE_MODE, CUBLASLT_MATMUL_MATRIX_SCALE_BLK128x128_32F, "scale by blocks");
+    set(operation, CUBLASLT_MATMUL_DESC_B_SCALE_MODE, CUBLASLT_MATMUL_MATRIX_SCALE_VEC128_32F, "scale by blocks");
+  }
+  if (!form.promotes) set(operation, CUBLASLT_MATMUL_DESC_FAST_ACCUM, std::int8_t{1}, "accumulate fast");
+  point_at_scales(operation, model);
+  find_algorithms();
+}
+
+// It is asked for the transpose of C, which is B (N,K) times the transpose of A (M,K). So its A is our B.
+void CublasLtGemm::start(cublasComputeType_t sums, bool a_k_major, bool b_k_major) {
   cublasLtHandle_t handle = nullptr;
   require(cublasLtCreate(&handle), "start");
   handle_.reset(handle, cublasLtDestroy);
 
   cublasLtMatmulDesc_t operation = nullptr;
-  const cublasComputeType_t sums =
-      model.a.element == Element::kTf32 ? CUBLAS_COMPUTE_32F_FAST_TF32 : CUBLAS_COMPUTE_32F;
   require(cublasLtMatmulDescCreate(&operation, sums, CUDA_R_32F), "describe the product");
   operation_.reset(operation, cublasLtMatmulDescDestroy);
-  const auto transpose = [&](cublasLtMatmulDescAttributes_t operand, bool wanted) {
-    const cublasOperation_t choice = wanted ? CUBLAS_OP_T : CUBLAS_OP_N;
-    require(cublasLtMatmulDescSetAttribute(operation, operand, &choice, sizeof(choice)), "transpose an operand");
-  };
-  transpose(CUBLASLT_MATMUL_DESC_TRANSA, model.b.row_major);
-  transpose(CUBLASLT_MATMUL_DESC_TRANSB, !model.a.row_major);
+  set(operation, CUBLASLT_MATMUL_DESC_TRANSA, b_k_major ? CUBLAS_OP_T : CUBLAS_OP_N, "transpose an operand");
+  set(operation, CUBLASLT_MATMUL_DESC_TRANSB, a_k_major ? CUBLAS_OP_N : CUBLAS_OP_T, "transpose an operand");
+}
 
-  const cublasLtEpilogue_t epilogue = epilogue_of(model);
-  require(cublasLtMatmulDescSetAttribute(operation, CUBLASLT_MATMUL_DESC_EPILOGUE, &epilogue, sizeof(epilogue)),
-          "fuse the bias and activation");
-  point_at_bias(operation, model);
-
+void CublasLtGemm::find_algorithms() {
   cublasLtMatmulPreference_t preference = nullptr;
   require(cublasLtMatmulPreferenceCreate(&preference), "describe the search");
   const Owned<cublasLtMatmulPreference_t> owner(preference, cublasLtMatmulPreferenceDestroy);
@@ -93,19 +119,29 @@ CublasLtGemm::CublasLtGemm(const harness::Product& model)
           "offer the workspace");
   int found = 0;
   heuristics_.resize(kHeuristics);
-  require(cublasLtMatmulAlgoGetHeuristic(handle, operation, b_.get(), a_.get(), c_.get(), c_.get(), preference,
-                                         kHeuristics, heuristics_.data(), &found),
+  require(cublasLtMatmulAlgoGetHeuristic(handle_.get(), operation_.get(), b_.get(), a_.get(), c_.get(), c_.get(),
+                                         preference, kHeuristics, heuristics_.data(), &found),
           "propose algorithms");
   if (found == 0) throw std::runtime_error("cuBLASLt has no algorithm for this problem");
   heuristics_.resize(found);
 }
 
-void CublasLtGemm::launch(int algorithm, const harness::Product& product, cudaStream_t stream) const {
-  point_at_bias(operation_.get(), product);
+template <class Product>
+void CublasLtGemm::multiply(int algorithm, const Product& product, cudaStream_t stream) const {
   require(cublasLtMatmul(handle_.get(), operation_.get(), &product.alpha, product.b.data, b_.get(), product.a.data,
                          a_.get(), &product.beta, product.c.data, c_.get(), product.c.data, c_.get(),
                          &heuristics_.at(algorithm).algo, workspace_.data(), workspace_.bytes(), stream),
           "multiply");
+}
+
+void CublasLtGemm::launch(int algorithm, const harness::Product& product, cudaStream_t stream) const {
+  point_at_bias(operation_.get(), product);
+  multiply(algorithm, product, stream);
+}
+
+void CublasLtGemm::launch(int algorithm, const harness::Fp8Product& product, cudaStream_t stream) const {
+  point_at_scales(operation_.get(), product);
+  multiply(algorithm, product, stream);
 }
 
 }  // namespace tw::bench

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "harness/device.hpp"
+#include "harness/fp8_fixture.hpp"
 #include "harness/matrix.hpp"
 
 namespace tw::bench {
@@ -18,16 +19,25 @@ class CublasLtGemm {
  public:
   /// For products with the shape, types and strides of `model`. Throws if cuBLASLt has no algorithm for them.
   explicit CublasLtGemm(const harness::Product& model);
+  /// The same on e4m3. Block scales must be laid out as harness::Fp8Case::cublas_scales says.
+  CublasLtGemm(const harness::Fp8Form& form, const harness::Fp8Product& model);
 
   /// The number of algorithms.
   [[nodiscard]] int algorithms() const { return static_cast<int>(heuristics_.size()); }
   /// Enqueues `product` with algorithm number `algorithm`.
   void launch(int algorithm, const harness::Product& product, cudaStream_t stream) const;
+  /// As above, on e4m3.
+  void launch(int algorithm, const harness::Fp8Product& product, cudaStream_t stream) const;
 
  private:
   template <class Handle>
   using Owned = std::shared_ptr<std::remove_pointer_t<Handle>>;
   static Owned<cublasLtMatrixLayout_t> describe(const harness::Matrix& matrix, int count, std::int64_t stride);
+  static Owned<cublasLtMatrixLayout_t> describe(cudaDataType type, int row_length, int rows, std::int64_t ld);
+  void start(cublasComputeType_t sums, bool a_k_major, bool b_k_major);
+  void find_algorithms();
+  template <class Product>
+  void multiply(int algorithm, const Product& product, cudaStream_t stream) const;
 
   harness::DeviceBuffer workspace_;
   Owned<cublasLtHandle_t> handle_;

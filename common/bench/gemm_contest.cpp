@@ -33,12 +33,6 @@ std::string fault_of(const Call& call, const GemmFixture& first_set) {
   return first_set.fault();
 }
 
-std::ptrdiff_t index_of_fastest(const std::vector<Call>& calls, int sets) {
-  for (const Call& call : calls) call(0, nullptr);  // Loads its code, which cannot be done while a graph is captured.
-  const std::vector<Timing> timings = time_in_turns(calls, sets, kRoundsToChoosePeer);
-  return std::ranges::min_element(timings, {}, &Timing::median) - timings.begin();
-}
-
 Call fastest_algorithm(const Peer& peer, const std::vector<GemmFixture>& sets) {
   std::vector<Call> candidates;
   for (const Algorithm& algorithm : peer(sets[0].product())) {
@@ -48,6 +42,12 @@ Call fastest_algorithm(const Peer& peer, const std::vector<GemmFixture>& sets) {
 }
 
 }  // namespace
+
+std::ptrdiff_t index_of_fastest(const std::vector<Call>& calls, int sets) {
+  for (const Call& call : calls) call(0, nullptr);  // Loads its code, which cannot be done while a graph is captured.
+  const std::vector<Timing> timings = time_in_turns(calls, sets, kRoundsToChoosePeer);
+  return std::ranges::min_element(timings, {}, &Timing::median) - timings.begin();
+}
 
 std::vector<Algorithm> cublaslt_algorithms(const harness::Product& model) {
   const auto cublas = std::make_shared<const CublasLtGemm>(model);

@@ -16,6 +16,9 @@ using Algorithm = std::function<void(const harness::Product&, cudaStream_t)>;
 /// Gives a library's algorithms for products with the shape, types and strides of a model.
 using Peer = std::function<std::vector<Algorithm>(const harness::Product& model)>;
 
+/// Which of `calls` is the fastest in a few rounds over `sets` input sets.
+std::ptrdiff_t index_of_fastest(const std::vector<Call>& calls, int sets);
+
 /// cuBLASLt, as a Peer.
 std::vector<Algorithm> cublaslt_algorithms(const harness::Product& model);
 

@@ -7,6 +7,7 @@
 
 #include "bench/gemm_contest.hpp"
 #include "bench/library_gemm.hpp"
+#include "bench/sparse_contest.hpp"
 #include "bench/torch_contest.hpp"
 
 namespace tw::bench {
@@ -41,6 +42,8 @@ std::vector<Row> library_rows() {
        [] {
          return torch_contest({"grouped", "4096", "4096", "208", "1024", "64", "2048", "512", "2304", "16", "2016"});
        }},
+      {"sparse", "bf16 4096^3, 2:4 A", "our gemm_sm80", Needs::kSm80, Aim{1.2, 1.6, 0},
+       [] { return sparse_contest(4096, 4096, 4096); }},
   };
 }
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "bench/attention_rows.hpp"
+#include "bench/fp8_contest.hpp"
 #include "bench/gemm_contest.hpp"
 #include "bench/library_gemm.hpp"
 #include "bench/library_rows.hpp"
@@ -54,6 +55,7 @@ int bench(std::vector<std::string> words) {
   std::vector<Row> known = chapter_rows();
   append(known, library_rows());
   append(known, attention_rows());
+  append(known, fp8_rows());
   for (const std::string& word : words) {
     if (word == "sweep") {
       append(request.rows, sweep_rows());

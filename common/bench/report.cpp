@@ -29,8 +29,12 @@ std::string remarks(const Provenance& provenance, const Result& result) {
   const auto& [row, outcome] = result;
   if (!outcome.errors.empty()) return summarise_errors(result);
   if (!outcome.fault.empty()) return fmt::format("{} was not timed: {}\n", row.id, outcome.fault);
-  if (!provenance.is_h100()) return {};
   std::string text;
+  if (outcome.cublaslt_error > 0) {
+    text += fmt::format("{}: the relative error against fp64 is {:.2e}, and cuBLASLt's is {:.2e}.\n", row.id,
+                        outcome.ours_error, outcome.cublaslt_error);
+  }
+  if (!provenance.is_h100()) return text;
   if (outcome.ratio() < row.aim.floor) text += fmt::format("{} is below its floor of {:.2f}.\n", row.id, row.aim.floor);
   if (outcome.rate(outcome.peer) < kSuspiciousPeerShare * row.aim.peer_rate) {
     text += fmt::format("{}: {} reaches about {:.0f} {} on an H100 SXM. Is this card slower, busy or throttled?\n",
@@ -103,6 +107,10 @@ std::string format_json(const Provenance& provenance, const std::vector<Result>&
                     {"peer_us", to_hundredths(outcome.peer.median)},
                     {"peer_us_p10", to_hundredths(outcome.peer.low)},
                     {"peer_us_p90", to_hundredths(outcome.peer.high)}});
+    if (outcome.cublaslt_error > 0) {
+      rows.back()["ours_error"] = outcome.ours_error;
+      rows.back()["cublaslt_error"] = outcome.cublaslt_error;
+    }
   }
   const Json report = {{"version", 1},
                        {"gpu", provenance.gpu},

@@ -15,6 +15,7 @@ const Speeds& speeds() {
   static const Speeds kSpeeds(R"({"gpu": "X1", "cuda": "13.0", "date": "2000-01-01", "commit": "abc", "rows": [
     {"id": "fast", "work": "w", "flops": 4e8, "ours_us": 1, "peer": "P", "peer_us": 4},
     {"id": "copy", "work": "c", "bytes": 2e6, "ours_us": 1, "peer": "Q", "peer_us": 1},
+    {"id": "rough", "work": "r", "ours_us": 1, "peer_us": 1, "ours_error": 0.002, "cublaslt_error": 0.004},
     {"id": "sweep_01", "work": "s1", "ours_us": 2, "peer_us": 1},
     {"id": "sweep_02", "work": "s2", "ours_us": 1, "peer_us": 1}]})");
   return kSpeeds;
@@ -33,6 +34,15 @@ TEST_CASE("a table gives each row in its own unit, and says what was not measure
   CHECK(table.c_str() == Contains("| `absent` | not measured |"));
   CHECK(table.c_str() == Contains("mean of these 2 ratios is 2.000"));
   CHECK(table.c_str() == Contains("median ratio is 0.75. The worst is 0.50 (s1)"));
+}
+
+TEST_CASE("a table has columns for errors only if one of its rows measures them") {
+  CHECK(speeds().table({"fast"}).c_str() == Contains("| Ratio |\n"));
+  const std::string table = speeds().table({"fast", "rough", "absent"});
+  CHECK(table.c_str() == Contains("| Ratio | Our error | cuBLASLt's |\n|---|---|--:|---|--:|--:|--:|--:|\n"));
+  CHECK(table.c_str() == Contains("| 4.00 | | |\n"));
+  CHECK(table.c_str() == Contains("| 1.00 | 0.200 % | 0.400 % |\n"));
+  CHECK(table.ends_with("| not measured | | | | | | |\n"));
 }
 
 TEST_CASE("a table of errors gives the worst case of each kind") {

@@ -44,6 +44,14 @@ std::string Speeds::table(const std::vector<std::string>& ids) const {
   std::string lines, sentences;
   double log_sum = 0;
   int count = 0;
+  const bool with_errors = std::ranges::any_of(ids, [&](const std::string& id) {
+    const Timing* row = find(id);
+    return row != nullptr && row->cublaslt_error > 0;
+  });
+  const auto error_cells = [&](const Timing* row) -> std::string {
+    if (row == nullptr || row->cublaslt_error == 0) return with_errors ? " | |" : "";
+    return fmt::format(" {:.3f} % | {:.3f} % |", 100 * row->ours_error, 100 * row->cublaslt_error);
+  };
   for (const std::string& id : ids) {
     if (id == "sweep") {
       sentences += sweep() + "\n";
@@ -55,17 +63,19 @@ std::string Speeds::table(const std::vector<std::string>& ids) const {
       sentences += fmt::format("Measured on an {} with CUDA {}, on {}, at commit `{}`.\n", card(),
                                provenance_.at("cuda"), provenance_.at("date"), provenance_.at("commit"));
     } else if (const Timing* row = find(id)) {
-      lines += fmt::format("| `{}` | {} | {} | {} | {} | {:.2f} |\n", id, row->work, rate(*row, row->ours_us),
-                           row->peer, rate(*row, row->peer_us), row->ratio());
+      lines += fmt::format("| `{}` | {} | {} | {} | {} | {:.2f} |{}\n", id, row->work, rate(*row, row->ours_us),
+                           row->peer, rate(*row, row->peer_us), row->ratio(), error_cells(row));
       log_sum += std::log(row->ratio());
       ++count;
     } else {
-      lines += fmt::format("| `{}` | not measured | | | | |\n", id);
+      lines += fmt::format("| `{}` | not measured | | | | |{}\n", id, error_cells(nullptr));
     }
   }
   if (!lines.empty()) {
-    lines =
-        "| `./tw bench` | Work | Ours, on an H100 | Peer | Its speed | Ratio |\n|---|---|--:|---|--:|--:|\n" + lines;
+    lines = fmt::format(
+        "| `./tw bench` | Work | Ours, on an H100 | Peer | Its speed | Ratio |{}\n"
+        "|---|---|--:|---|--:|--:|{}\n{}",
+        with_errors ? " Our error | cuBLASLt's |" : "", with_errors ? "--:|--:|" : "", lines);
   }
   return lines + (lines.empty() || sentences.empty() ? "" : "\n") + sentences;
 }

@@ -61,9 +61,10 @@ std::optional<SimulatorReport> parse_simulator_report(const std::string& text) {
 std::map<std::string, Timing> parse_timings(const std::string& text) {
   std::map<std::string, Timing> timings;
   for (const Json& row : field<Json>(Json::parse(text, nullptr, false), "rows")) {
-    timings[field<std::string>(row, "id")] = {field<double>(row, "flops"),     field<double>(row, "ours_us"),
-                                              field<double>(row, "peer_us"),   field<std::string>(row, "peer"),
-                                              field<std::string>(row, "work"), field<double>(row, "bytes")};
+    timings[field<std::string>(row, "id")] = {field<double>(row, "flops"),      field<double>(row, "ours_us"),
+                                              field<double>(row, "peer_us"),    field<std::string>(row, "peer"),
+                                              field<std::string>(row, "work"),  field<double>(row, "bytes"),
+                                              field<double>(row, "ours_error"), field<double>(row, "cublaslt_error")};
   }
   return timings;
 }

@@ -26,7 +26,9 @@ struct Timing {
   double peer_us = 0;
   std::string peer;
   std::string work;
-  double bytes = 0;  ///< Above 0 if the row is judged by the bytes that it moves.
+  double bytes = 0;           ///< Above 0 if the row is judged by the bytes that it moves.
+  double ours_error = 0;      ///< Against fp64, relative.
+  double cublaslt_error = 0;  ///< Above 0 if the row measures errors.
 
   double ratio() const { return peer_us / ours_us; }
   double tflops() const { return flops / ours_us / 1e6; }
