@@ -78,6 +78,39 @@ TEST_CASE("a captured graph runs when it is launched, each time, and not before"
   REQUIRE_CUDA(cudaGraphExecDestroy(executable));
 }
 
+TEST_CASE("another thread may allocate during a capture, if either is in thread-local mode") {
+  const Streams streams;
+  for (const auto& modes : {std::pair{cudaStreamCaptureModeThreadLocal, cudaStreamCaptureModeGlobal},
+                            std::pair{cudaStreamCaptureModeGlobal, cudaStreamCaptureModeThreadLocal}}) {
+    void* memory = nullptr;
+    cudaError_t allocated = cudaErrorUnknown;
+    cudaGraph_t graph = nullptr;
+    REQUIRE_CUDA(cudaStreamBeginCapture(streams.main, modes.first));
+    std::thread([&] {
+      cudaStreamCaptureMode own = modes.second;
+      cudaThreadExchangeStreamCaptureMode(&own);
+      allocated = cudaMalloc(&memory, kBytes);
+    }).join();
+    REQUIRE_CUDA(cudaStreamEndCapture(streams.main, &graph));
+    REQUIRE_CUDA(allocated);
+    REQUIRE_CUDA(cudaGraphDestroy(graph));
+    REQUIRE_CUDA(cudaFree(memory));
+  }
+}
+
+TEST_CASE("a capture of one thread's own default stream leaves another thread's work alone") {
+  const DeviceArray<int> values(std::vector(kCount, 1));
+  cudaGraph_t graph = nullptr;
+  REQUIRE_CUDA(cudaStreamBeginCapture(cudaStreamPerThread, cudaStreamCaptureModeThreadLocal));
+  std::thread([&values] {
+    scale_and_add<<<1, kCount, 0, cudaStreamPerThread>>>(values.get(), 2, 0);
+    cudaStreamSynchronize(cudaStreamPerThread);
+  }).join();
+  REQUIRE_CUDA(cudaStreamEndCapture(cudaStreamPerThread, &graph));
+  CHECK(values.read() == std::vector(kCount, 2));
+  REQUIRE_CUDA(cudaGraphDestroy(graph));
+}
+
 TEST_CASE("kernels reach managed and registered memory") {
   int* managed = nullptr;
   REQUIRE_CUDA(cudaMallocManaged(&managed, kBytes));

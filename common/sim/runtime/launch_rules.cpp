@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "exec/address.hpp"
 #include "runtime/api_error.hpp"
 
 namespace tw::sim {
@@ -11,10 +12,6 @@ constexpr int kWarpThreads = 32;
 constexpr int kMaxRegisters = 255;
 constexpr int kRegisterGranule = 8;
 constexpr int kSharedGranule = 128;
-
-std::uint64_t round_up(std::uint64_t value, std::uint64_t multiple) {
-  return (value + multiple - 1) / multiple * multiple;
-}
 
 Dim3 dim3_of(const ptx::Function::Extent& extent) { return {extent[0], extent[1], extent[2]}; }
 bool same(Dim3 a, Dim3 b) { return a.x == b.x && a.y == b.y && a.z == b.z; }

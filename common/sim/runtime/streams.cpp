@@ -9,15 +9,25 @@ namespace {
                                     "Allocate before the capture, issue to the captured stream, and wait after it."));
 }
 
+/// A global capture binds every thread that is in global mode. Otherwise only the capture's own thread is bound.
+bool binds_this_thread(const Capture& capture) {
+  const cudaStreamCaptureMode own = Streams::thread_mode;
+  if (capture.mode == cudaStreamCaptureModeRelaxed || own == cudaStreamCaptureModeRelaxed) return false;
+  if (capture.mode == cudaStreamCaptureModeGlobal && own == cudaStreamCaptureModeGlobal) return true;
+  return capture.thread == std::this_thread::get_id();
+}
+
 }  // namespace
 
 Stream& Streams::at(cudaStream_t handle) {
   if (handle == nullptr || handle == cudaStreamLegacy) return legacy_;
-  return handle == cudaStreamPerThread ? per_thread_ : created.at(handle);
+  return handle == cudaStreamPerThread ? per_thread_[std::this_thread::get_id()] : created.at(handle);
 }
 
 void Streams::for_each_captured(const std::function<void(Stream&)>& visit) {
-  if (per_thread_.capture) visit(per_thread_);
+  for (auto& [thread, stream] : per_thread_) {
+    if (stream.capture) visit(stream);
+  }
   for (auto& [handle, stream] : created.all()) {
     if (stream.capture) visit(stream);
   }
@@ -62,12 +72,16 @@ void Streams::forbid_capture(cudaStream_t handle) {
   if (stream.capture) invalidate(*stream.capture, cudaErrorStreamCaptureUnsupported, "the host waited for it");
 }
 
-void Streams::forbid_any_capture(bool allowed_if_relaxed) {
-  for_each_captured([&](Stream& stream) {
-    const bool relaxed =
-        stream.capture->mode == cudaStreamCaptureModeRelaxed || thread_mode == cudaStreamCaptureModeRelaxed;
-    if (relaxed && allowed_if_relaxed) return;
-    invalidate(*stream.capture, cudaErrorStreamCaptureUnsupported, "the host allocated, freed or waited");
+void Streams::forbid_any_capture() {
+  for_each_captured([](Stream& stream) {
+    invalidate(*stream.capture, cudaErrorStreamCaptureUnsupported, "the host waited for the device");
+  });
+}
+
+void Streams::require_allocation_allowed() {
+  for_each_captured([](Stream& stream) {
+    if (binds_this_thread(*stream.capture))
+      invalidate(*stream.capture, cudaErrorStreamCaptureUnsupported, "the host allocated or freed memory");
   });
 }
 

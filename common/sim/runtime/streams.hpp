@@ -8,6 +8,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <thread>
 #include <vector>
 
 #include "runtime/api_error.hpp"
@@ -26,6 +27,7 @@ struct Capture {
   cudaStreamCaptureMode mode = cudaStreamCaptureModeGlobal;
   unsigned long long id = 0;
   bool invalidated = false;
+  std::thread::id thread = std::this_thread::get_id();  ///< The one that began it.
 };
 
 struct Stream {
@@ -34,7 +36,7 @@ struct Stream {
   std::shared_ptr<Capture> capture = {};
 };
 
-struct Event {
+struct StreamEvent {
   unsigned flags = 0;
   std::optional<std::chrono::steady_clock::time_point> time = {};
   std::weak_ptr<Capture> capture = {};
@@ -71,7 +73,7 @@ class HandleTable {
 class Streams {
  public:
   HandleTable<cudaStream_t, Stream> created;
-  HandleTable<cudaEvent_t, Event> events;
+  HandleTable<cudaEvent_t, StreamEvent> events;
   HandleTable<cudaGraph_t, Graph> graphs;
   HandleTable<cudaGraphExec_t, Graph> executable_graphs;
 
@@ -84,8 +86,10 @@ class Streams {
   Graph end_capture(cudaStream_t handle);
   /// Fails a call that waits for a stream, and its capture, if it is being captured.
   void forbid_capture(cudaStream_t handle);
-  /// The same for a call that waits for the whole device. One that only allocates is allowed in relaxed mode.
-  void forbid_any_capture(bool allowed_if_relaxed);
+  /// The same for a call that waits for the whole device.
+  void forbid_any_capture();
+  /// The same for a call that allocates or frees, unless the capture's mode or the calling thread's permits that.
+  void require_allocation_allowed();
 
   /// What `cudaThreadExchangeStreamCaptureMode` sets.
   static inline thread_local cudaStreamCaptureMode thread_mode = cudaStreamCaptureModeGlobal;
@@ -94,7 +98,7 @@ class Streams {
   void for_each_captured(const std::function<void(Stream&)>& visit);
 
   Stream legacy_;
-  Stream per_thread_;
+  std::map<std::thread::id, Stream> per_thread_;
   unsigned long long captures_ = 0;
 };
 

@@ -1,6 +1,7 @@
 // Device, pinned and managed memory.
 #include <cstdlib>
 
+#include "exec/address.hpp"
 #include "runtime/runtime.hpp"
 
 using namespace tw::sim;
@@ -30,7 +31,7 @@ void* allocate_host(Runtime& runtime, size_t bytes, HostBlock::Kind kind, unsign
   // The spare page keeps a kernel that runs off the end from reaching the next block.
   const std::shared_ptr<void> storage(std::calloc(bytes + 2 * kPageBytes, 1), &std::free);
   require(storage != nullptr, cudaErrorMemoryAllocation);
-  const std::uint64_t address = (address_of(storage.get()) + kPageBytes - 1) / kPageBytes * kPageBytes;
+  const std::uint64_t address = round_up(address_of(storage.get()), kPageBytes);
   runtime.memory().map_host(pointer_to(address), bytes);
   runtime.context().host_blocks.insert_or_assign(address, HostBlock{kind, flags, storage});
   return pointer_to(address);
@@ -68,10 +69,10 @@ void release_device(Runtime& runtime, void* pointer) {
   }
 }
 
-/// An entry point that allocates or frees, which a capture does not allow.
+/// An entry point that allocates or frees, which a capture may forbid.
 cudaError_t allocating(const ApiBody& body) {
   return api([&](Runtime& runtime) {
-    runtime.streams().forbid_any_capture(true);
+    runtime.streams().require_allocation_allowed();
     body(runtime);
   });
 }
@@ -99,7 +100,7 @@ cudaError_t cudaMalloc(void** pointer, size_t bytes) {
 cudaError_t cudaMallocPitch(void** pointer, size_t* pitch, size_t width, size_t height) {
   return allocating([&](Runtime& runtime) {
     size_t bytes = 0;
-    give(pitch, (width + kPitchAlignment - 1) / kPitchAlignment * kPitchAlignment);
+    give(pitch, round_up(width, kPitchAlignment));
     require(*pitch >= width && !__builtin_mul_overflow(*pitch, height, &bytes), cudaErrorMemoryAllocation);
     give(pointer, allocate_device(runtime, bytes));
   });

@@ -152,7 +152,7 @@ cudaError_t cudaDeviceCanAccessPeer(int* can_access, int device, int peer) {
 }
 
 cudaError_t cudaDeviceSynchronize() {
-  return api([](Runtime& runtime) { runtime.streams().forbid_any_capture(false); });
+  return api([](Runtime& runtime) { runtime.streams().forbid_any_capture(); });
 }
 cudaError_t cudaDeviceReset() {
   return query([](Runtime& runtime) { runtime.reset(); });

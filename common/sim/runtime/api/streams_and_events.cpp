@@ -124,7 +124,7 @@ cudaError_t cudaEventQuery(cudaEvent_t event) { return cudaEventSynchronize(even
 cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end) {
   return api([&](Runtime& runtime) {
     const auto time_of = [&](cudaEvent_t handle) {
-      const Event& event = runtime.streams().events.at(handle);
+      const StreamEvent& event = runtime.streams().events.at(handle);
       require(event.time && !(event.flags & cudaEventDisableTiming), cudaErrorInvalidResourceHandle);
       return *event.time;
     };
