@@ -7,13 +7,6 @@
 namespace tw::sim {
 namespace {
 
-struct Diagnosis {
-  const char* kind = nullptr;  // Null when there is no fault.
-  Severity severity = Severity::kError;
-  const char* cause = "";
-  const char* cure = "";
-};
-
 Diagnosis between_strong(const Event& earlier, const Event& later, const Launch& launch, bool is_shared) {
   const Scope narrowest = std::min(earlier.kind.scope, later.kind.scope);
   if (launch.scope_between(earlier.actor, later.actor) > narrowest && !is_shared) {

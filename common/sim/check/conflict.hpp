@@ -2,12 +2,21 @@
 /// Puts two accesses that nothing orders into words.
 #pragma once
 
+#include "check/finding.hpp"
 #include "check/history.hpp"
 #include "exec/buffer.hpp"
 
 namespace tw::sim {
 
 class Warp;
+
+/// What is wrong with a pair of accesses.
+struct Diagnosis {
+  const char* kind = nullptr;  ///< Null when there is no fault.
+  Severity severity = Severity::kError;
+  const char* cause = "";
+  const char* cure = "";
+};
 
 struct Conflict {
   EventId earlier;

@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 
+#include "check/conflict.hpp"
 #include "exec/address.hpp"
 #include "exec/launch.hpp"
 #include "exec/warp_state.hpp"
@@ -12,13 +13,6 @@ namespace tw::sim {
 namespace {
 
 using Kind = TensorAccess::Kind;
-
-struct Diagnosis {
-  const char* kind = nullptr;  // Null when there is no fault.
-  Severity severity = Severity::kError;
-  const char* cause = "";
-  const char* cure = "";
-};
 
 constexpr Diagnosis kNoFenceBefore{
     "missing-tcgen05-fence", Severity::kWarning, "that thread handed it on with no tcgen05.fence::before_thread_sync",

@@ -6,7 +6,6 @@
 #include <cstdint>
 
 #include "check/race_check.hpp"
-#include "check/tally.hpp"
 #include "exec/address.hpp"
 #include "exec/warp.hpp"
 
@@ -30,13 +29,6 @@ void require_alignment(Warp& warp, unsigned lane, uint64_t address, unsigned ali
 const Buffer* find_buffer(Warp& warp, unsigned lane, uint64_t address, uint64_t bytes);
 /// Bytes of a lane's local memory, or of the kernel's parameters, at a generic address. Null after a report.
 std::byte* find_private(Warp& warp, unsigned lane, uint64_t address, uint64_t bytes, Effect effect);
-
-/// Counts the wavefronts, sectors and bytes of one load or store by `lanes`, in whichever spaces it reaches.
-void count_request(Warp& warp, const PerLane<uint64_t>& addresses, LaneMask lanes, unsigned width, bool is_load);
-/// The same for a request that is known to be in one space, and moves `bytes` in all.
-void count_shared_request(Warp& warp, int wavefronts, int ideal, unsigned width, bool is_load, uint64_t bytes);
-void count_global_request(Warp& warp, const PerLane<uint64_t>& addresses, LaneMask lanes, unsigned width, bool is_load,
-                          uint64_t bytes);
 
 /// The accesses of one kind that the current instruction makes. The warp must not synchronise while this exists.
 /// A stray access is reported and gives null: the caller then reads zeros and writes nothing.

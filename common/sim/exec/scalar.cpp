@@ -49,7 +49,7 @@ void run_scalar(Warp& warp, const Instruction& in) {
     } else {
       result = call.function(call.form, sources);
     }
-    write_lane(warp, in.operands[0], lane, extended(call.operands[0], result));
+    warp.set(in.operands[0], lane, extended(call.operands[0], result));
   }
 }
 
@@ -91,14 +91,6 @@ Handler elementwise(Decoder& decoder, const Form& form, Type type, unsigned coun
   const std::array sources{type, type, type};
   bind_scalar(decoder, {function, form, {}}, type, sources.data(), count);
   return form.type.count == 2 ? run_scalar<true> : run_scalar<false>;
-}
-
-void write_lane(Warp& warp, const Operand& operand, unsigned lane, uint64_t value) {
-  if (operand.width == 8) {
-    warp.modify<uint64_t>(operand)[lane] = value;
-  } else {
-    warp.modify<uint32_t>(operand)[lane] = static_cast<uint32_t>(value);
-  }
 }
 
 std::optional<Type> take_type_among(Decoder& decoder, std::initializer_list<Type> types) {

@@ -60,9 +60,6 @@ Handler scalar(Decoder& decoder, const Form& form, Type result, std::initializer
 /// The same for `count` sources of the result's type. For a packed type, `function` is called on each element.
 Handler elementwise(Decoder& decoder, const Form& form, Type type, unsigned count, ScalarFunction function);
 
-/// Sets one lane of a register of either width.
-void write_lane(Warp& warp, const Operand& operand, unsigned lane, uint64_t value);
-
 /// Takes the leftmost type if it is one of `types`.
 std::optional<Type> take_type_among(Decoder& decoder, std::initializer_list<Type> types);
 

@@ -25,8 +25,8 @@ void sleep_if_spinning(Warp& warp, uint64_t address) {
 
 }  // namespace
 
-Ordering take_ordering(Decoder& decoder, Strength otherwise, Scope default_scope) {
-  Ordering ordering{.strength = otherwise, .scope = take_scope(decoder, default_scope)};
+Ordering take_ordering(Decoder& decoder, Strength otherwise) {
+  Ordering ordering{.strength = otherwise, .scope = take_scope(decoder, Scope::kGpu)};
   decoder.take("weak");
   decoder.take("mmio");
   if (decoder.take("volatile")) ordering.strength = Strength::kVolatile;

@@ -19,7 +19,7 @@ struct Ordering {
 };
 
 /// Takes `.weak`, `.volatile`, `.relaxed`, `.acquire`, `.release` or `.acq_rel`, and a scope.
-Ordering take_ordering(Decoder& decoder, Strength otherwise, Scope default_scope = Scope::kGpu);
+Ordering take_ordering(Decoder& decoder, Strength otherwise);
 /// Takes the modifiers that only steer the caches.
 void take_cache_hints(Decoder& decoder);
 

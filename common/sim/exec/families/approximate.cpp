@@ -51,7 +51,7 @@ void exponential(Warp& warp, const Instruction& in) {
       const Sources element{form.type.element(warp.value(in.operands[1], lane), i)};
       result |= (approximate<power_of_two>(form, element) & form.type.mask()) << (i * form.type.bits);
     }
-    write_lane(warp, in.operands[0], lane, result);
+    warp.set(in.operands[0], lane, result);
   }
   const uint32_t count = lane_count(warp.active()) * form.type.count;
   OverlapMeter& overlap = warp.cta().overlap;

@@ -3,6 +3,7 @@
 #include <array>
 #include <cstring>
 
+#include "check/request_counts.hpp"
 #include "exec/cta.hpp"
 #include "exec/decoder.hpp"
 #include "exec/families/families.hpp"

@@ -120,8 +120,7 @@ Handler decode_wait(Decoder& decoder) {
 constexpr auto kEntries = std::to_array<InstructionEntry>({
     {"cp.async.bulk",
      "global to shared, shared to global and to another block; `.tensor` in tile mode, 1d to 5d, with swizzle, edge "
-     "fill "
-     "and element strides; multicast; `.cta_group`; cache hints",
+     "fill and element strides; multicast; `.cta_group`; cache hints",
      decode_bulk<false>},
     {"cp.reduce.async.bulk", "every operation, with or without `.tensor`", decode_bulk<true>},
     {"cp.async.bulk.prefetch", "no effect", decode_hint},

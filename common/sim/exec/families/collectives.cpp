@@ -67,8 +67,8 @@ void run_match(Warp& warp, const Instruction& in) {
     matches[lane] = in.options<bool>() && alike != members ? 0 : alike;
   }
   for (const unsigned lane : LanesOf(warp.active())) {
-    write_lane(warp, in.operands[0], lane, matches[lane]);
-    write_lane(warp, in.operands[1], lane, matches[lane] != 0);
+    warp.set(in.operands[0], lane, matches[lane]);
+    warp.set(in.operands[1], lane, matches[lane] != 0);
   }
 }
 

@@ -56,8 +56,8 @@ void run_setp(Warp& warp, const Instruction& in) {
   const bool packed = comparison.type.count == 2;
   for (const unsigned lane : LanesOf(warp.active())) {
     const Sources x = compared(warp, in, lane);
-    write_lane(warp, in.operands[0], lane, holds(comparison, x, 0));
-    write_lane(warp, in.operands[1], lane, holds(comparison, x, packed ? 1 : 0, !packed));
+    warp.set(in.operands[0], lane, holds(comparison, x, 0));
+    warp.set(in.operands[1], lane, holds(comparison, x, packed ? 1 : 0, !packed));
   }
 }
 
@@ -70,7 +70,7 @@ void run_set(Warp& warp, const Instruction& in) {
     uint64_t value = 0;
     for (unsigned i = 0; i < comparison.type.count; ++i)
       value |= holds(comparison, x, i) ? truth << (i * result.bits) : 0;
-    write_lane(warp, in.operands[0], lane, value);
+    warp.set(in.operands[0], lane, value);
   }
 }
 

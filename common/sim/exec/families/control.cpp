@@ -168,12 +168,6 @@ constexpr auto kEntries = std::to_array<InstructionEntry>({
 
 }  // namespace
 
-Handler decode_hint(Decoder& decoder) {
-  while (decoder.take_prefixed("")) {
-  }
-  return [](Warp&, const Instruction&) {};
-}
-
 Family control_family() { return {"Flow of control", kEntries}; }
 
 }  // namespace tw::sim

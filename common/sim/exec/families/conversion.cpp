@@ -151,8 +151,7 @@ Handler decode_pack(Decoder& decoder) {
 constexpr auto kEntries = std::to_array<InstructionEntry>({
     {"cvt",
      "integers of 8 to 64 bits, `.f16`, `.bf16`, `.tf32`, `.f32`, `.f64`, and pairs of halves, `.e4m3` or `.e5m2`; "
-     "every "
-     "rounding but `.rs`; `.ftz`, `.sat`, `.relu`, `.satfinite`",
+     "every rounding but `.rs`; `.ftz`, `.sat`, `.relu`, `.satfinite`",
      decode_cvt},
     {"cvt.pack", "to 4, 8 and 16 bits", decode_pack},
 });

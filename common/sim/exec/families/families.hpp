@@ -1,5 +1,5 @@
 /// \file
-/// One function for each file of this folder. instruction_set.cpp lists them.
+/// What the families of this folder share, and one function for each. instruction_set.cpp lists them.
 #pragma once
 
 #include "exec/instruction_set.hpp"
@@ -8,6 +8,8 @@ namespace tw::sim {
 
 /// Accepts any form of an instruction that changes only speed, and does nothing for it.
 Handler decode_hint(Decoder& decoder);
+/// Takes `.sync.aligned` for an instruction that needs all 32 lanes, and says whether both were there.
+bool take_whole_warp(Decoder& decoder);
 
 Family logic_family();
 Family integer_family();

@@ -132,8 +132,8 @@ void run_with_carry(Warp& warp, const Instruction& in) {
     const uint64_t b = subtracts ? ~take() : take();
     const uint64_t carry = carries_in ? take() : static_cast<uint64_t>(subtracts);
     const UnsignedWide sum = UnsignedWide{a & form.type.mask()} + (b & form.type.mask()) + carry;
-    write_lane(warp, in.operands[0], lane, static_cast<uint64_t>(sum));
-    if (carries_out) write_lane(warp, in.operands[next], lane, static_cast<uint64_t>(sum >> form.type.bits));
+    warp.set(in.operands[0], lane, static_cast<uint64_t>(sum));
+    if (carries_out) warp.set(in.operands[next], lane, static_cast<uint64_t>(sum >> form.type.bits));
   }
 }
 

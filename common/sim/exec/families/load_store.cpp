@@ -2,6 +2,7 @@
 #include <array>
 #include <cstring>
 
+#include "check/request_counts.hpp"
 #include "exec/decoder.hpp"
 #include "exec/families/families.hpp"
 #include "exec/launch.hpp"

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "check/access_cost.hpp"
+#include "check/request_counts.hpp"
 #include "exec/decoder.hpp"
 #include "exec/families/families.hpp"
 #include "exec/launch.hpp"
@@ -93,8 +94,7 @@ void store(Warp& warp, const Instruction& in) {
 }
 
 bool take_whole_warp_shape(Decoder& decoder) {
-  decoder.set_flags(Instruction::kAligned | Instruction::kWholeWarp);
-  return decoder.take("sync") && decoder.take("aligned") && decoder.take("m8n8") && decoder.take("b16");
+  return take_whole_warp(decoder) && decoder.take("m8n8") && decoder.take("b16");
 }
 
 template <bool kIsLoad>

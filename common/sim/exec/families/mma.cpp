@@ -60,14 +60,13 @@ Handler decode_doubles(Decoder& decoder) {
     if (!decoder.take(modifier)) return nullptr;
   }
   decoder.take("rn");
-  decoder.set_flags(Instruction::kAligned | Instruction::kWholeWarp);
   const bool matches = decoder.destinations(0, Type::kF64) == 2 && decoder.sources(1, Type::kF64) == 1 &&
                        decoder.sources(2, Type::kF64) == 1 && decoder.sources(3, Type::kF64) == 2;
   return matches ? multiply_doubles : nullptr;
 }
 
 Handler decode_mma(Decoder& decoder) {
-  if (!decoder.take("sync") || !decoder.take("aligned") || !decoder.take("row") || !decoder.take("col")) return nullptr;
+  if (!take_whole_warp(decoder) || !decoder.take("row") || !decoder.take("col")) return nullptr;
   if (decoder.has("f64")) return decode_doubles(decoder);
   if (decoder.has("sp") || decoder.has("sp::ordered_metadata")) return decode_sparse_mma(decoder);
   auto shape = take_mma_shape(decoder);
@@ -84,15 +83,13 @@ Handler decode_mma(Decoder& decoder) {
       decoder.sources(2, Type::kB32) == mma.b_registers && decoder.sources(3, Type::kB32) == mma.d_registers;
   decoder.set_options(mma);
   decoder.set_flags(Instruction::kCarriesUnwritten);
-  decoder.set_flags(Instruction::kAligned | Instruction::kWholeWarp);
   return matches ? multiply : nullptr;
 }
 
 constexpr auto kEntries = std::to_array<InstructionEntry>({
     {"mma",
      "`.sync`, the m16n8 and integer m8n8 shapes; f16, bf16, tf32, e4m3, e5m2, 8- and 4-bit integers; f64 in "
-     "`.m8n8k4`; "
-     "`.sp` and `.sp::ordered_metadata` on f16, bf16 and tf32",
+     "`.m8n8k4`; `.sp` and `.sp::ordered_metadata` on f16, bf16 and tf32",
      decode_mma},
 });
 

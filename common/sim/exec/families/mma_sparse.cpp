@@ -114,7 +114,7 @@ Handler decode_sparse_mma(Decoder& decoder) {
       decoder.sources(2, Type::kB32) == mma.ab_registers && decoder.sources(3, Type::kB32) == mma.d_registers;
   decoder.source(4, Type::kB32);
   decoder.set_options(mma);
-  decoder.set_flags(Instruction::kCarriesUnwritten | Instruction::kAligned | Instruction::kWholeWarp);
+  decoder.set_flags(Instruction::kCarriesUnwritten);
   return matches ? multiply : nullptr;
 }
 

@@ -16,11 +16,6 @@
 namespace tw::sim {
 namespace {
 
-bool take_whole_warp(Decoder& decoder) {
-  decoder.set_flags(Instruction::kAligned | Instruction::kWholeWarp);
-  return decoder.take("sync") && decoder.take("aligned");
-}
-
 /// The value of an operand that must be the same in every lane.
 uint32_t uniform_value(Warp& warp, const Operand& operand) {
   const uint64_t value = warp.value(operand, 0);

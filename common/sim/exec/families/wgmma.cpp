@@ -144,11 +144,6 @@ void multiply(Warp& warp, const Instruction& in) {
   warp.count(Counter::kMaxMmaGroupsInFlight, watch.committed() - watch.completed() + 1);
 }
 
-bool take_sync_aligned(Decoder& decoder) {
-  decoder.set_flags(Instruction::kAligned | Instruction::kWholeWarp);
-  return decoder.take("sync") && decoder.take("aligned");
-}
-
 /// The literals after the operands: the signs of A and B, then for 16-bit types whether each is transposed.
 void take_literals(const Decoder& decoder, Wgmma& wgmma) {
   if (wgmma.shape.d == Type::kS32) return;
@@ -161,7 +156,7 @@ void take_literals(const Decoder& decoder, Wgmma& wgmma) {
 }
 
 Handler decode_multiply(Decoder& decoder) {
-  if (!take_sync_aligned(decoder)) return nullptr;
+  if (!take_whole_warp(decoder)) return nullptr;
   const auto shape = take_mma_shape(decoder);
   if (!shape || shape->m != kWarps * kRowsPerWarp ||
       shape->k * bits_of(shape->a) != 8 * MatrixDescriptor::kDepthBytes || shape->k > kMaxK) {
@@ -210,7 +205,7 @@ void commit(Warp& warp, const Instruction& /*in*/) {
 template <Handler kHandler>
 Handler decode_control(Decoder& decoder) {
   if (kHandler == wait) decoder.set_options(static_cast<uint32_t>(decoder.literal(0)));
-  return take_sync_aligned(decoder) ? kHandler : nullptr;
+  return take_whole_warp(decoder) ? kHandler : nullptr;
 }
 
 constexpr auto kEntries = std::to_array<InstructionEntry>({

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <utility>
 
+#include "check/request_counts.hpp"
 #include "exec/decoder.hpp"
 #include "exec/families/families.hpp"
 #include "exec/fragments.hpp"
@@ -196,8 +197,7 @@ void multiply(Warp& warp, const Instruction& in) {
 std::optional<MmaShape> take_shape(Decoder& decoder) {
   constexpr std::array<MmaShape, 4> kShapes{{{16, 16, 16}, {32, 8, 16}, {8, 32, 16}, {16, 16, 8}}};
   const auto which = decoder.take_one_of({"m16n16k16", "m32n8k16", "m8n32k16", "m16n16k8"});
-  if (!which || !decoder.take("sync") || !decoder.take("aligned")) return {};
-  decoder.set_flags(Instruction::kAligned | Instruction::kWholeWarp);
+  if (!which || !take_whole_warp(decoder)) return {};
   return kShapes[*which];
 }
 
