@@ -68,7 +68,7 @@ class OutputCorrector {
   static TW_DEVICE void scale(Strip& sums, float factor) {
     TW_UNROLL
     for (int i = 0; i < kStrip; i += 2) {
-      const float2 scaled = __fmul2_rn({sums(i), sums(i + 1)}, twice(factor));
+      const float2 scaled = mul2({sums(i), sums(i + 1)}, twice(factor));
       sums(i) = scaled.x;
       sums(i + 1) = scaled.y;
     }

@@ -30,7 +30,7 @@ class RowSoftmax {
   TW_DEVICE void weigh(RowScores& scores, int piece) const {
     TW_UNROLL
     for (int i = 0; i < kPieceKeys; i += 2) {
-      const float2 x = __ffma2_rn({scores(i, piece), scores(i + 1, piece)}, twice(scale_log2_), twice(-base_));
+      const float2 x = fma2({scores(i, piece), scores(i + 1, piece)}, twice(scale_log2_), twice(-base_));
       const float2 weights =
           i / 2 % 8 >= 8 - kPolynomials ? polynomial_exp2(x) : float2{fast_exp2(x.x), fast_exp2(x.y)};
       scores(i, piece) = weights.x;
@@ -43,7 +43,7 @@ class RowSoftmax {
     float2 sums[kPieces] = {};
     TW_UNROLL
     for (int i = 0; i < size_v<RowScores>; i += 2)
-      sums[i / kPieceKeys] = __fadd2_rn(sums[i / kPieceKeys], {weights(i), weights(i + 1)});
+      sums[i / kPieceKeys] = add2(sums[i / kPieceKeys], {weights(i), weights(i + 1)});
     TW_UNROLL
     for (const float2& sum : sums) sum_ += sum.x + sum.y;
   }
