@@ -47,6 +47,26 @@ TEST_CASE("each quoted report is in its own exercise's lesson, where ./tw verify
   CHECK(reports > 0);
 }
 
+TEST_CASE("the README links every lesson, and takes its reports from them") {
+  const fs::path readme = checkout_root() / "README.md";
+  const Course course;
+  std::vector<std::vector<std::string>> verified;
+  for (const Chapter& chapter : course.chapters()) {
+    const std::string lesson = "chapters/" + chapter.name + "/README.md";
+    CHECK_MESSAGE(read_file(readme).find("(" + lesson + ")") != std::string::npos, lesson);
+    for (const Quote& quote : read_quotes(checkout_root() / lesson)) {
+      if (quote.report()) verified.push_back(quote.lines);
+    }
+  }
+  int reports = 0;
+  for (const Quote& quote : read_quotes(readme)) {
+    if (quote.lines.empty() || !quote.lines[0].starts_with("FAIL")) continue;
+    ++reports;
+    CHECK_MESSAGE(std::ranges::count(verified, quote.lines) > 0, "README.md:", quote.line, " is in no lesson");
+  }
+  CHECK(reports > 0);
+}
+
 TEST_CASE("three dots stand for any lines, and nothing else is forgiven") {
   const Quote quote{.line = 1, .line_before = "", .language = "text", .lines = {"first", "  ...", "last"}};
   CHECK(quote.shows("first\nlast\n"));
