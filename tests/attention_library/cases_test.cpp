@@ -113,9 +113,8 @@ TEST_SUITE("cases") {
     check_in_every_way({.queries = 3, .keys = 128, .key_lengths = {32}});
   }
 
-  TEST_CASE("a NaN in a key that is in use shows in the output, if the keys are not split") {
+  TEST_CASE("a NaN in a key that is in use shows in the output") {
     in_every_way([](AttentionFamily family, int splits) {
-      if (splits > 1) return;
       for (const int key : {1, 15}) {  // SM100 takes their exponentials in different ways.
         Rows k = varied_rows(16, 2);
         k[key * kHead] = NAN;

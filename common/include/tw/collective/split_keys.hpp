@@ -55,7 +55,7 @@ TW_DEVICE PartialRow merge(const PartialRow (&parts)[kParts]) {
   float greatest = -INFINITY;
   TW_UNROLL
   for (const PartialRow& part : parts) greatest = fmaxf(greatest, part.log_sum_exp);
-  if (greatest == -INFINITY) return {};
+  if (greatest == -INFINITY) greatest = 0;  // Not yet proof of an empty row: fmaxf passes over a NaN.
   float4 sum = {};
   float total = 0;
   TW_UNROLL
@@ -64,6 +64,7 @@ TW_DEVICE PartialRow merge(const PartialRow (&parts)[kParts]) {
     sum = {sum.x + weight * output.x, sum.y + weight * output.y, sum.z + weight * output.z, sum.w + weight * output.w};
     total += weight;
   }
+  if (total == 0) return {};
   const float share = __fdividef(1, total);
   return {{sum.x * share, sum.y * share, sum.z * share, sum.w * share}, greatest + __logf(total)};
   // @end
