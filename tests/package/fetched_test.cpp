@@ -36,7 +36,7 @@ TEST_CASE_FIXTURE(Repository, "a project that fetches only the headers builds no
   const std::string configure = std::string("cmake -S host_consumer ") + kUrl;
   CHECK_SAYS(output_of(configure + " -B with && ninja -C with -n"), "[2/2] Linking CXX executable layouts");
   CHECK_SAYS(output_of(configure + " -B without -DCMAKE_CUDA_COMPILER=NOTFOUND"), "no nvcc was found");
-  CHECK_SAYS(output_of("cmake --build without && without/layouts"), "\n32:1\n");
+  CHECK_SAYS(output_of("cmake --build without && without/layouts"), "_32:_1\n");
 }
 
 }  // namespace

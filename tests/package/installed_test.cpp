@@ -15,10 +15,18 @@ TEST_CASE("a project finds the installed package, and runs a GEMM and an attenti
   installed().try_consumer(R"(-DCMAKE_PREFIX_PATH="$PWD/prefix")");
 }
 
+TEST_CASE("a project with CUDA as its only language is given C++20") {
+  CHECK_SAYS(installed().output_of(R"(cp -r consumer only_cuda
+                                      sed -i 's/LANGUAGES CXX CUDA/LANGUAGES CUDA/' only_cuda/CMakeLists.txt
+                                      cmake -S only_cuda -B only_cuda/built -DCMAKE_PREFIX_PATH="$PWD/prefix"
+                                      ninja -C only_cuda/built -t commands transpose)"),
+             "++20");
+}
+
 TEST_CASE("the installed headers need no CUDA Toolkit, and a component that cannot be had is explained") {
   const std::string configure =
       R"(cmake -S host_consumer -B host -DCMAKE_PREFIX_PATH="$PWD/prefix" -DCMAKE_DISABLE_FIND_PACKAGE_CUDAToolkit=ON)";
-  CHECK_SAYS(installed().output_of(configure + " && cmake --build host && host/layouts"), "\n32:1\n");
+  CHECK_SAYS(installed().output_of(configure + " && cmake --build host && host/layouts"), "_32:_1\n");
   for (const auto& [component, cause] : {std::pair("kernels", "no CUDA Toolkit"), {"tile", "its components"}}) {
     const ProcessResult result = installed().shell(configure + " -DMORE_COMPONENTS=" + component);
     CHECK(result.status != 0);

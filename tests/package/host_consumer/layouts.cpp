@@ -1,5 +1,8 @@
 #include <cstdio>
 #include <tw/layout/algebra.hpp>
-#include <tw/layout/to_string.hpp>
+#include <tw/layout/print.hpp>
 
-int main() { std::puts(tw::to_string(tw::coalesce(tw::Layout<tw::Shape<tw::_4, tw::_8>>{})).c_str()); }
+int main() {
+  tw::print(tw::coalesce(tw::Layout<tw::Shape<tw::_4, tw::_8>>{}));
+  std::puts("");
+}
