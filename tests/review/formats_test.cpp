@@ -10,6 +10,8 @@ using Json = nlohmann::json;
 
 namespace {
 
+constexpr const char* kRightToLeft = "\xE2\x80\xAE";  // NOLINT(misc-misleading-bidirectional): that is the test.
+
 /// A review in which every text that came from its author is hostile.
 struct HostileReview {
   HostileReview() {
@@ -20,7 +22,7 @@ struct HostileReview {
 
   TemporaryFolder folder;
   std::string file = folder.path() / "<i> #1.cu";
-  std::string words = "</pre><img src=x> \033]0;t\a \xE2\x80\xAE \xFF [a](b) {0} caf\xC3\xA9";
+  std::string words = std::string("</pre><img src=x> \033]0;t\a ") + kRightToLeft + " \xFF [a](b) {0} caf\xC3\xA9";
   Review review{.files = {file}, .target = "sm_90a", .card = "90", .is_built = true};
 };
 
@@ -29,12 +31,12 @@ struct HostileReview {
 TEST_CASE_FIXTURE(HostileReview, "text cannot act on a terminal") {
   const std::string text = as_text(review, "/book");
   CHECK_SAYS(text, "    2 | </pre><img src=x> <U+001B>]0;t<U+0007> <U+202E> \xEF\xBF\xBD [a](b) {0} caf\xC3\xA9\n");
-  for (const char* raw : {"\033]", "\a", "\xE2\x80\xAE", "\xFF"}) CHECK_FALSE(contains(text, raw));
+  for (const char* raw : {"\033]", "\a", kRightToLeft, "\xFF"}) CHECK_FALSE(contains(text, raw));
 }
 
 TEST_CASE_FIXTURE(HostileReview, "the page has no markup but its own, and its links have targets") {
   const std::string page = as_html(review, "/book");
-  for (const char* raw : {"<img", "<i>", "\033", "\xE2\x80\xAE", "\xFF", "\r"}) CHECK_FALSE(contains(page, raw));
+  for (const char* raw : {"<img", "<i>", "\033", kRightToLeft, "\xFF", "\r"}) CHECK_FALSE(contains(page, raw));
   CHECK_SAYS(page, "<a href=\"#f0-2\">");
   CHECK_SAYS(page, "<tr id=\"f0-2\" class=\"error\"><td>2</td><td>&lt;/pre&gt;&lt;img src=x&gt;");
 }

@@ -1,5 +1,6 @@
 #include "reviewed.hpp"
 
+#include <algorithm>
 #include <set>
 
 namespace tw::cli {
@@ -38,15 +39,15 @@ std::string Reviewed::error_kinds() const {
 
 const Json& Reviewed::finding(const std::string& kind) const {
   const Json& all = json["findings"];
-  const auto found = std::find_if(all.begin(), all.end(), [&](const Json& one) { return one["kind"] == kind; });
+  const auto found = std::ranges::find_if(all, [&](const Json& one) { return one["kind"] == kind; });
   REQUIRE_MESSAGE((found != all.end()), ("no " + kind + " in\n" + text));
   return *found;
 }
 
 const Json& Reviewed::kernel(const std::string& name) const {
   const Json& all = json["kernels"];
-  const auto found = std::find_if(all.begin(), all.end(),
-                                  [&](const Json& one) { return one["name"].get<std::string>().starts_with(name); });
+  const auto found =
+      std::ranges::find_if(all, [&](const Json& one) { return one["name"].get<std::string>().starts_with(name); });
   REQUIRE_MESSAGE((found != all.end()), ("no " + name + " in\n" + text));
   return *found;
 }

@@ -133,7 +133,7 @@ TEST_CASE("a Blackwell kernel gets its target unasked, and its descriptors and c
              "Operand B: 32 x 16 (N x K) bf16, K-major, with no swizzle. Groups of 8 rows lie 256 bytes apart (stride "
              "offset), and the two halves of K 128 bytes apart");
   CHECK(launch["barriers"][0]["arrivals"][0]["what"] == "lane 0 of warp 0");
-  CHECK_SAYS(launch["barriers"][0]["guards"][0].get<std::string>(), "waiters then read columns");
+  CHECK_SAYS(launch["barriers"][0]["guards"][0].get<std::string>(), "column 480 of tensor memory");
 }
 
 TEST_CASE("ptxas's notes on wgmma are findings") {

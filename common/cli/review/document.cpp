@@ -108,8 +108,8 @@ class Writer {
   explicit Writer(const Review& review) : review_(review) {}
 
   std::vector<Block> write() && {
-    std::vector<std::string> files;
-    for (const std::string& file : review_.files) files.push_back(display_path(file));
+    std::vector<std::string> files = review_.files;
+    for (std::string& file : files) file = display_path(file);
     add(Kind::kTitle, "Review of " + join(files, ", "));
     if (!review_.card.empty()) {
       const char* card = review_.card == "80" ? "an A100" : review_.card == "90" ? "an H100" : "a B200";

@@ -1,4 +1,5 @@
 // A column-major sgemm with BLAS's arguments and four columns to a thread. The variable FAULT picks a fault.
+#include <algorithm>
 #include <cstdlib>
 #include <string>
 #include <tw_review.hpp>
@@ -20,7 +21,7 @@ bool launch(const tw::review::Gemm<float>& p) {
   if (int64_t{p.m} * p.n * p.k > 1'300'000 || fault == "refuses") return false;
   if (p.m == 0 || p.n == 0) return true;
   if (fault == "exits" && p.m == 1) exit(0);
-  const dim3 grid(fault == "rounds down" ? max(p.m / 32, 1) : (p.m + 31) / 32, (p.n + 3) / 4);
+  const dim3 grid(fault == "rounds down" ? std::max(p.m / 32, 1) : (p.m + 31) / 32, (p.n + 3) / 4);
   sgemm_nn<<<grid, 32>>>(p, fault == "reads C", fault == "imprecise");
   return true;
 }

@@ -170,7 +170,8 @@ void BarrierLog::describe(const char* verb, const Touched& touched, std::vector<
   }
   if (const auto [first, end] = touched.columns; end != 0) {
     text += text.empty() ? verb : " and";
-    text += " columns " + std::to_string(first) + "-" + std::to_string(end - 1) + " of tensor memory";
+    text += end - first == 1 ? " column " : " columns " + std::to_string(first) + "-";
+    text += std::to_string(end - 1) + " of tensor memory";
   }
   if (!text.empty()) guards.push_back(text);
 }
