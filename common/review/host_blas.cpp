@@ -41,18 +41,18 @@ bool with_type(cudaDataType type, Action action) {
 bool read(const Operand& matrix, int item, std::size_t rows, std::size_t columns, bool transposes,
           std::vector<double>& values) {
   values.assign(rows * columns, 0);
-  return values.empty() || with_type(matrix.type, [&]<class T>(T) {
-           std::vector<T> stored(values.size());
-           if (cudaMemcpy2D(stored.data(), rows * sizeof(T),
-                            static_cast<const T*>(matrix.data) + item * matrix.batch_stride, matrix.ld * sizeof(T),
-                            rows * sizeof(T), columns, cudaMemcpyDefault) != cudaSuccess)
-             return false;
-           for (std::size_t i = 0; i < stored.size(); ++i) {
-             const auto value = static_cast<std::conditional_t<sizeof(T) == 8, double, float>>(stored[i]);
-             values[transposes ? i % rows * columns + i / rows : i] = value;
-           }
-           return true;
-         });
+  if (values.empty()) return true;
+  return with_type(matrix.type, [&]<class T>(T) {
+    std::vector<T> stored(values.size());
+    if (cudaMemcpy2D(stored.data(), rows * sizeof(T), static_cast<const T*>(matrix.data) + item * matrix.batch_stride,
+                     matrix.ld * sizeof(T), rows * sizeof(T), columns, cudaMemcpyDefault) != cudaSuccess)
+      return false;
+    for (std::size_t i = 0; i < stored.size(); ++i) {
+      const auto value = static_cast<std::conditional_t<sizeof(T) == 8, double, float>>(stored[i]);
+      values[transposes ? i % rows * columns + i / rows : i] = value;
+    }
+    return true;
+  });
 }
 
 bool write(const Operand& matrix, int item, std::size_t rows, const std::vector<double>& values) {

@@ -43,7 +43,7 @@ class Builder {
   Builder(Review& review, const Installation& installation, const Flags& flags, Product product, fs::path folder)
       : review_(review), installation_(installation), flags_(flags), product_(product), folder_(std::move(folder)) {}
 
-  bool compile(Target target) {
+  bool compile(const Target& target) {
     target_ = target;
     sources_ = flags_.sources;
     compile_all();
@@ -65,7 +65,7 @@ class Builder {
   }
 
   std::optional<fs::path> link() {
-    const fs::path product = folder_ / "bin" / fs::path(flags_.sources.front()).stem();
+    fs::path product = folder_ / "bin" / fs::path(flags_.sources.front()).stem();
     fs::create_directories(product.parent_path());
     ProcessResult result = link_with(product, {});
     if (lacks(result, "cublas")) {
