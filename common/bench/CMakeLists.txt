@@ -1,5 +1,5 @@
 # tw-bench: times the finished kernels against NVIDIA's libraries.
-foreach(arch IN ITEMS 80 90 90a)
+foreach(arch IN ITEMS 80 90 90a 100a)
   add_library(tw_bench_kernels_${arch} OBJECT kernels_sm${arch}.cu)
   target_include_directories(tw_bench_kernels_${arch} PRIVATE "${PROJECT_SOURCE_DIR}/solutions")
   target_link_libraries(tw_bench_kernels_${arch} PRIVATE tw::fixtures)
@@ -13,13 +13,19 @@ target_sources(tw_bench_kernels_80 PRIVATE kernels_registers.cu)
 target_sources(tw_bench_kernels_80 PRIVATE kernels_rows.cu)
 target_sources(tw_bench_kernels_90a PRIVATE kernels_wgmma.cu)
 
+# Apart, since the tour does not time them.
+add_library(tw_bench_kernels_microscaled OBJECT kernels_microscaled.cu)
+target_include_directories(tw_bench_kernels_microscaled PRIVATE "${PROJECT_SOURCE_DIR}/solutions")
+target_link_libraries(tw_bench_kernels_microscaled PRIVATE tw::fixtures)
+tw_target_cuda(tw_bench_kernels_microscaled 100a)
+
 add_library(tw_bench_method STATIC copy_contest.cpp cublaslt_gemm.cpp cudnn.cpp cudnn_convolution.cpp gemm_contest.cpp timing.cpp)
 target_link_libraries(tw_bench_method PUBLIC tw::fixtures CUDA::cublasLt PRIVATE tw::warnings ${CMAKE_DL_LIBS})
 
 add_library(tw_bench_runner STATIC report.cpp rows.cpp runner.cpp)
 target_link_libraries(tw_bench_runner PUBLIC tw_bench_method fmt::fmt
-                      PRIVATE tw_bench_kernels_80 tw_bench_kernels_90 tw_bench_kernels_90a nlohmann_json::nlohmann_json
-                      tw::warnings)
+                      PRIVATE tw_bench_kernels_80 tw_bench_kernels_90 tw_bench_kernels_90a tw_bench_kernels_100a
+                      nlohmann_json::nlohmann_json tw::warnings)
 
 add_executable(tw_ladder ladder_main.cpp)
 set_target_properties(tw_ladder PROPERTIES OUTPUT_NAME tw-ladder)

@@ -5,6 +5,7 @@
 #include "bench/cudnn_convolution.hpp"
 #include "bench/gemm_contest.hpp"
 #include "bench/kernels.hpp"
+#include "bench/kernels_sm100a.hpp"
 
 namespace tw::bench {
 namespace {
@@ -50,6 +51,7 @@ std::vector<Row> chapter_rows() {
       gemm_row("gemm_tma", tma_gemm(), Needs::kSm90, 4096, 4096, 4096, {0, 0, 781}),
       gemm_row("gemm_wgmma", wgmma_gemm(), Needs::kSm90a, 4096, 4096, 4096, {0, 0, 781}),
       gemm_row("gemm_hopper", hopper_gemm(), Needs::kSm90a, 4096, 4096, 4096, {0, 0, 781}),
+      gemm_row("gemm_blackwell", blackwell_gemm(), Needs::kSm100a, 8192, 8192, 8192, {}),
   };
 }
 
