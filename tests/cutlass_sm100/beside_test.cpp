@@ -1,5 +1,5 @@
 // What can be known of the speed of chapter 19's kernels without the card: they do no more work than CUTLASS's with the
-// same tile and cluster, and nothing in them waits that need not. It prints the table of docs/blackwell.md.
+// same tile and cluster, and nothing in them waits that need not. It prints the figures of docs/blackwell.md.
 #include <fmt/format.h>
 
 #include "bench/kernels_sm100a.hpp"
