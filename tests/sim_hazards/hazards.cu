@@ -4,6 +4,7 @@
 
 #ifdef TW_BLACKWELL
 #include "sm100_allocation.cuh"
+#include "sm100_clusters.cuh"
 #include "sm100_operands.cuh"
 #include "sm100_ordering.cuh"
 #include "sm100_pairs.cuh"
