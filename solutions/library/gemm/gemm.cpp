@@ -1,5 +1,6 @@
 #include "tilewright/gemm.hpp"
 
+#include "gemm/blackwell.hpp"
 #include "gemm/ranking.hpp"
 #include "gemm/staging.hpp"
 #include "gemm/validate.hpp"
@@ -49,7 +50,10 @@ Status gemm(const GemmArguments& arguments, Workspace workspace, cudaStream_t st
     TW_TRY(upload(arguments.group_rows, staging.uploaded_rows, call.items, stream));
   }
   for (const Repack& copy : staging.before) TW_TRY(repack(copy, bytes_of(call.type), stream));
-  if (choice.hopper == nullptr) {
+  if (choice.blackwell) {
+    const auto run = call.type == DataType::kF16 ? run_blackwell<DataType::kF16> : run_blackwell<DataType::kBf16>;
+    TW_TRY(run(call, stream));
+  } else if (choice.hopper == nullptr) {
     TW_TRY(kernels_for(call).sm80(call, choice.clusters, stream));
   } else {
     auto* partial_sums = reinterpret_cast<float*>(static_cast<char*>(workspace.data) + staging.bytes);

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <tuple>
 
+#include "gemm/blackwell.hpp"
 #include "tw/arch/launch.cuh"
 
 namespace tw::library {
@@ -56,8 +57,15 @@ Status rank(const Call& call, Ranking& ranking) {
   ranking.count = 0;
   if (generation == 9 && call.k > 0) TW_TRY(rank_hopper(call, kernels_for(call).hopper, ranking));
   Choice& last = ranking.choices.at(ranking.count++) = {};
-  return cuda_status(cudaDeviceGetAttribute(&last.clusters, cudaDevAttrMultiProcessorCount, device),
-                     "count the multiprocessors");
+  TW_TRY(cuda_status(cudaDeviceGetAttribute(&last.clusters, cudaDevAttrMultiProcessorCount, device),
+                     "count the multiprocessors"));
+  if (generation != 10 || !blackwell_takes(call)) return {};
+
+  int minor = 0;
+  TW_TRY(cuda_status(cudaDeviceGetAttribute(&minor, cudaDevAttrComputeCapabilityMinor, device),
+                     "read the device's compute capability"));
+  if (minor == 0) ranking.choices.at(ranking.count++) = {.blackwell = true};
+  return {};
 }
 
 Status pick(const Ranking& ranking, int plan, Choice& choice) {
@@ -69,6 +77,7 @@ Status pick(const Ranking& ranking, int plan, Choice& choice) {
 }
 
 std::string describe(const Call& call, const Choice& choice) {
+  if (choice.blackwell) return kBlackwellPlan;
   if (choice.hopper == nullptr) return call.type == DataType::kF32 ? "fp32 register tiles" : "mma.sync multistage";
   return describe_hopper(choice, bytes_of(call.type));
 }

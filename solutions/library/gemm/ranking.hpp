@@ -13,6 +13,7 @@ struct Choice {
   Split split = Split::kNone;
   int clusters = 0;  // That the device holds at once; with no Hopper kernel, its multiprocessors.
   Estimate estimate = {};
+  bool blackwell = false;  // In place of the kernel that runs on any card.
 };
 
 // In an array, so that choosing allocates nothing.
