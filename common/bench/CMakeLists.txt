@@ -37,6 +37,8 @@ target_link_libraries(tw_bench_library PUBLIC tw::kernels tw::fixtures PRIVATE f
 add_executable(tw_bench main.cpp attention_rows.cpp fp8_contest.cpp library_rows.cpp sparse_contest.cpp torch_contest.cpp)
 set_target_properties(tw_bench PROPERTIES OUTPUT_NAME tw-bench)
 target_link_libraries(tw_bench PRIVATE tw_bench_runner tw_bench_library nlohmann_json::nlohmann_json reproc++ tw::warnings)
+target_sources(tw_bench PRIVATE microscaled_contest.cpp)
+target_link_libraries(tw_bench PRIVATE tw_bench_kernels_microscaled)
 configure_file(torch_contest.py "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" COPYONLY)
 configure_file(attention_contest.py "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" COPYONLY)
 # Halves the time to compile JSON.

@@ -40,9 +40,13 @@ void point_at_bias(cublasLtMatmulDesc_t operation, const harness::Product& produ
   if (product.bias.rows > 0) set(operation, CUBLASLT_MATMUL_DESC_BIAS_POINTER, product.bias.data, "take the bias");
 }
 
-void point_at_scales(cublasLtMatmulDesc_t operation, const harness::Fp8Product& product) {
-  set(operation, CUBLASLT_MATMUL_DESC_A_SCALE_POINTER, product.b.scales, "take the scales");
-  set(operation, CUBLASLT_MATMUL_DESC_B_SCALE_POINTER, product.a.scales, "take the scales");
+void point_at_scales(cublasLtMatmulDesc_t operation, const void* of_a, const void* of_b) {
+  set(operation, CUBLASLT_MATMUL_DESC_A_SCALE_POINTER, of_b, "take the scales");
+  set(operation, CUBLASLT_MATMUL_DESC_B_SCALE_POINTER, of_a, "take the scales");
+}
+
+cudaDataType data_type(harness::Narrow format) {
+  return format == harness::Narrow::kNvfp4 ? CUDA_R_4F_E2M1 : CUDA_R_8F_E4M3;
 }
 
 }  // namespace
@@ -93,7 +97,22 @@ CublasLtGemm::CublasLtGemm(const harness::Fp8Form& form, const harness::Fp8Produ
     set(operation, CUBLASLT_MATMUL_DESC_B_SCALE_MODE, CUBLASLT_MATMUL_MATRIX_SCALE_VEC128_32F, "scale by blocks");
   }
   if (!form.promotes) set(operation, CUBLASLT_MATMUL_DESC_FAST_ACCUM, std::int8_t{1}, "accumulate fast");
-  point_at_scales(operation, model);
+  point_at_scales(operation, model.a.scales, model.b.scales);
+  find_algorithms();
+}
+
+CublasLtGemm::CublasLtGemm(harness::Narrow format, const harness::Product& model, const harness::NarrowMatrix& a,
+                           const harness::NarrowMatrix& b)
+    : workspace_(kWorkspaceBytes),
+      a_(describe(data_type(format), model.a.columns, model.a.rows, model.a.ld)),
+      b_(describe(data_type(format), model.b.columns, model.b.rows, model.b.ld)),
+      c_(describe(model.c, 1, 0)) {
+  start(CUBLAS_COMPUTE_32F, true, true);
+  const cublasLtMatmulMatrixScale_t mode = format == harness::Narrow::kNvfp4 ? CUBLASLT_MATMUL_MATRIX_SCALE_VEC16_UE4M3
+                                                                             : CUBLASLT_MATMUL_MATRIX_SCALE_VEC32_UE8M0;
+  set(operation_.get(), CUBLASLT_MATMUL_DESC_A_SCALE_MODE, mode, "scale by blocks");
+  set(operation_.get(), CUBLASLT_MATMUL_DESC_B_SCALE_MODE, mode, "scale by blocks");
+  point_at_scales(operation_.get(), a.scales(), b.scales());
   find_algorithms();
 }
 
@@ -140,7 +159,15 @@ void CublasLtGemm::launch(int algorithm, const harness::Product& product, cudaSt
 }
 
 void CublasLtGemm::launch(int algorithm, const harness::Fp8Product& product, cudaStream_t stream) const {
-  point_at_scales(operation_.get(), product);
+  point_at_scales(operation_.get(), product.a.scales, product.b.scales);
+  multiply(algorithm, product, stream);
+}
+
+void CublasLtGemm::launch(int algorithm, harness::Product product, const harness::NarrowMatrix& a,
+                          const harness::NarrowMatrix& b, cudaStream_t stream) const {
+  product.a.data = const_cast<void*>(a.values());
+  product.b.data = const_cast<void*>(b.values());
+  point_at_scales(operation_.get(), a.scales(), b.scales());
   multiply(algorithm, product, stream);
 }
 

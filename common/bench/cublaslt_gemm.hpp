@@ -11,6 +11,7 @@
 #include "harness/device.hpp"
 #include "harness/fp8_fixture.hpp"
 #include "harness/matrix.hpp"
+#include "harness/narrow_matrix.hpp"
 
 namespace tw::bench {
 
@@ -21,6 +22,9 @@ class CublasLtGemm {
   explicit CublasLtGemm(const harness::Product& model);
   /// The same on e4m3. Block scales must be laid out as harness::Fp8Case::cublas_scales says.
   CublasLtGemm(const harness::Fp8Form& form, const harness::Fp8Product& model);
+  /// The same on MXFP8 or NVFP4, where `a` and `b` are copies of the K-major operands of `model`.
+  CublasLtGemm(harness::Narrow format, const harness::Product& model, const harness::NarrowMatrix& a,
+               const harness::NarrowMatrix& b);
 
   /// The number of algorithms.
   [[nodiscard]] int algorithms() const { return static_cast<int>(heuristics_.size()); }
@@ -28,6 +32,9 @@ class CublasLtGemm {
   void launch(int algorithm, const harness::Product& product, cudaStream_t stream) const;
   /// As above, on e4m3.
   void launch(int algorithm, const harness::Fp8Product& product, cudaStream_t stream) const;
+  /// As above, on the block-scaled copies `a` and `b` of its operands.
+  void launch(int algorithm, harness::Product product, const harness::NarrowMatrix& a, const harness::NarrowMatrix& b,
+              cudaStream_t stream) const;
 
  private:
   template <class Handle>

@@ -86,8 +86,12 @@ std::vector<Outcome> contest(const std::vector<harness::GemmKernel>& kernels, co
 }
 
 std::vector<Outcome> contest(const harness::GemmForm& form, const std::vector<Launcher>& kernels,
-                             const harness::GemmCase& problem, const Peer& peer, int rounds, const Progress& progress) {
+                             const harness::GemmCase& problem, const Peer& peer, int rounds, const Progress& progress,
+                             const Preparation& prepare) {
   const std::vector<GemmFixture> sets = make_input_sets(form, problem);
+  if (prepare) {
+    for (const GemmFixture& set : sets) prepare(set.product());
+  }
   const double flops = 2.0 * problem.m * problem.n * problem.k * problem.batch;
   std::vector<Outcome> outcomes;
   std::vector<Call> calls;

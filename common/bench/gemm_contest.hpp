@@ -33,10 +33,13 @@ std::vector<Outcome> contest(const std::vector<harness::GemmKernel>& kernels, co
 /// Enqueues one of our kernels.
 using Launcher = std::function<Status(const harness::Product&, cudaStream_t)>;
 
+/// Is given each set of inputs before anything runs on it, and may change them.
+using Preparation = std::function<void(const harness::Product&)>;
+
 /// As above, for kernels that have state, and with a choice of the number of `rounds`.
 std::vector<Outcome> contest(const harness::GemmForm& form, const std::vector<Launcher>& kernels,
                              const harness::GemmCase& problem, const Peer& peer, int rounds = kRounds,
-                             const Progress& progress = {});
+                             const Progress& progress = {}, const Preparation& prepare = {});
 
 /// The contest() with cuBLASLt on a packed `m` x `n` x `k` problem.
 std::vector<Outcome> gemm_contest(const std::vector<harness::GemmKernel>& kernels, int m, int n, int k);

@@ -8,6 +8,7 @@
 #include "bench/gemm_contest.hpp"
 #include "bench/library_gemm.hpp"
 #include "bench/library_rows.hpp"
+#include "bench/microscaled_contest.hpp"
 #include "bench/runner.hpp"
 
 namespace tw::bench {
@@ -56,6 +57,7 @@ int bench(std::vector<std::string> words) {
   append(known, library_rows());
   append(known, attention_rows());
   append(known, fp8_rows());
+  append(known, microscaled_rows());
   for (const std::string& word : words) {
     if (word == "sweep") {
       append(request.rows, sweep_rows());
