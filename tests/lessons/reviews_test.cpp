@@ -85,8 +85,8 @@ TEST_CASE("the recorded log is quoted truly, and still names the right lines of 
       {21, "] = v;"}, {25, "? warp_sums["}, {26, "__syncwarp"}, {39, "const float4 v"}, {51, "shares[threadIdx.x]"}};
   for (const auto& [line, code] : named) {
     CHECK(contains(log, "kernel.cuh:" + std::to_string(line)));
-    CHECK_MESSAGE(contains(starter.at(line - 1), code), "line ", std::to_string(line),
-                  " has moved: run record.sh again on a GPU");
+    const std::string advice = "line " + std::to_string(line) + " has moved: run record.sh again on a GPU";
+    CHECK_MESSAGE(contains(starter.at(line - 1), code), advice);
   }
 }
 

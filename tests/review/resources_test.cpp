@@ -48,7 +48,8 @@ TEST_CASE("occupancy is what the toolkit's calculator gives") {
     for (const int threads : {1, 96, 160, 256, 384, 1024}) {
       for (const int registers : {16, 33, 65, 168, 255}) {
         for (const int shared : {0, 7000, 32768, 58'000}) {
-          INFO(std::to_string(sm), " ", threads, " ", registers, " ", shared);
+          const int target = sm;
+          INFO(target, " ", threads, " ", registers, " ", shared);
           CHECK(occupancy_of(sm, threads, registers, shared)->blocks ==
                 nvidias_blocks(sm, sm_threads, sm_kib, threads, registers, shared));
         }
