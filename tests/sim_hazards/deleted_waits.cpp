@@ -117,7 +117,8 @@ int delete_each_wait(const std::vector<std::string>& words) {
   const Course course;
   Selection capstones = course.select(words);
   std::erase_if(capstones, [](const Exercise* exercise) {
-    return exercise->on_host() || (!exercise->rung && !exercise->name.ends_with("capstone"));
+    const bool waits_are_ours = !exercise->on_host() && exercise->needs.empty();
+    return !waits_are_ours || (!exercise->rung && !exercise->name.ends_with("capstone"));
   });
   if (capstones.empty()) throw Error("that names no finished kernel");
   std::multiset<std::string> kept = read_kept_waits();

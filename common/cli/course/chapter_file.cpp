@@ -98,7 +98,7 @@ WrongMethod read_wrong_method(const toml::node& node, const std::string& id) {
 
 Exercise read_exercise(const toml::node& node, const fs::path& root, const Chapter& chapter, const std::string& arch) {
   const Table table(node, {"folder", "title", "task", "arch", "points", "hints", "starter_fails_with", "source", "tour",
-                           "wrong", "also_in", "builds_on"});
+                           "wrong", "also_in", "builds_on", "needs"});
   const std::string folder = table.text("folder");
   if (leading_number(folder).empty()) refuse(table.at("folder").source(), "'folder' must look like 2_double_buffer");
 
@@ -108,6 +108,10 @@ Exercise read_exercise(const toml::node& node, const fs::path& root, const Chapt
   exercise.title = table.text("title");
   exercise.task = table.text("task");
   exercise.arch = table.has("arch") ? read_arch(table) : arch;
+  if (table.has("needs")) {
+    exercise.needs = table.text("needs");
+    if (exercise.needs != "cutlass") refuse(table.at("needs").source(), "'needs' can only be cutlass");
+  }
   exercise.points = static_cast<int>(table.get<std::int64_t>("points", "a whole number"));
   exercise.hints = read_strings(table.at("hints"));
   if (exercise.hints.size() != 3 && !is_handout(root)) {

@@ -30,7 +30,8 @@ struct Exercise {
   std::string name;  ///< "09_pipelining/2_double_buffer"
   std::string title;
   std::string task;
-  std::string arch;  ///< "host", "80", "90", "90a" or "100a".
+  std::string arch;   ///< "host", "80", "90", "90a" or "100a".
+  std::string needs;  ///< The group of optional packages that it is built on: "cutlass", or empty.
   int points = 0;
   std::vector<std::string> hints;
   std::string starter_fails_with;

@@ -120,6 +120,7 @@ Target check_target(const Exercise& exercise, Subject subject) {
                 .distrust_dates = subject != Subject::kSolution};
   target.inputs.insert(target.inputs.end(), {exercise.check_file, subject_file(exercise, subject).parent_path(),
                                              exercise.lesson_file().replace_filename("chapter.toml")});
+  if (!exercise.needs.empty()) target.groups.push_back(exercise.needs);
   for (const fs::path& file : exercise.builds_on) target.inputs.push_back(file.parent_path());
   return target;
 }
