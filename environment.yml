@@ -36,6 +36,11 @@ dependencies:
   - python=3.12  # docs
   - sphinx=8.2.3  # docs
   - sphinx-copybutton=0.5.2  # docs
+  - pytorch=2.10.0=cpu_generic*  # torch
+  - python=3.12  # torch
+  - numpy=2.5.4  # torch
+  - pip=26.2.1  # torch
+  - scikit-build-core=1.1.1  # torch
   - clang-format=22.1.0  # lint
   - clang-tools=22.1.0  # lint
   - clang=22.1.0  # lint

@@ -44,7 +44,7 @@ void build_quick_tests(const TestOptions& options) {
 
 int run_tests(const TestOptions& options) {
   if (options.full || options.slow) {
-    set_up({"cuda", "zip", "sandbox", "cutlass", "docs"}, {"all"});
+    set_up({"cuda", "zip", "sandbox", "cutlass", "docs", "torch"}, {"all"});
   } else {
     build_quick_tests(options);
   }
