@@ -8,7 +8,11 @@ set(simulated "$<TARGET_FILE:tw>" sim -- "${python}")
 
 add_test(NAME python_install COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/install.sh" "${python}" "${PROJECT_SOURCE_DIR}"
                                      $<TARGET_FILE:tw_kernels> "${CMAKE_CURRENT_BINARY_DIR}")
-set_tests_properties(python_install PROPERTIES FIXTURES_SETUP python_package)
+cmake_path(GET CMAKE_COMMAND PARENT_PATH cmake_folder)  # These may be the ones in .tw, which are not on PATH.
+cmake_path(GET CMAKE_MAKE_PROGRAM PARENT_PATH ninja_folder)
+set_tests_properties(python_install PROPERTIES
+  FIXTURES_SETUP python_package
+  ENVIRONMENT_MODIFICATION "PATH=path_list_prepend:${cmake_folder};PATH=path_list_prepend:${ninja_folder}")
 add_test(NAME python_package COMMAND "${python}" "${CMAKE_CURRENT_SOURCE_DIR}/package_test.py")
 add_test(NAME python_operators COMMAND ${simulated} -m unittest discover "${CMAKE_CURRENT_SOURCE_DIR}")
 set(path "${CMAKE_CURRENT_BINARY_DIR}/site:${PROJECT_SOURCE_DIR}/solutions/library/python/examples")
