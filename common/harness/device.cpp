@@ -46,6 +46,7 @@ void DeviceBuffer::upload(const void* source) const {
 }
 
 void DeviceBuffer::download(void* destination) const {
+  require_cuda(cudaDeviceSynchronize(), "finish the device's work");  // cudaMemcpy ignores non-blocking streams.
   if (bytes_ > 0) require_cuda(cudaMemcpy(destination, data_, bytes_, cudaMemcpyDeviceToHost), "copy from the device");
 }
 

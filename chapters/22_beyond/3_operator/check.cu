@@ -68,7 +68,6 @@ class Call {
   Status run() const { return ch22::linear(x.tensor(), w.tensor(), y.data(), context); }
 
   void require_right(const std::string& advice) const {
-    require_cuda(cudaDeviceSynchronize(), "finish the operator");  // A copy alone would not wait for this stream.
     const std::vector<bfloat16_t> result = y.to_host();
     for (std::int64_t m = 0; m < x.view.rows; ++m) {
       for (std::int64_t n = 0; n < w.view.rows; ++n) {
