@@ -100,6 +100,15 @@ function(tw_add_chapter registry)
     endif()
   endforeach()
 
+  # A lesson's own programs lie beside it.
+  file(GLOB programs CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/chapters/${chapter}/*.cu")
+  if(TW_CUDA)
+    foreach(program IN LISTS programs)
+      cmake_path(GET program STEM name)
+      tw_add_cuda_program(${name} SOURCES "${program}" ARCH ${chapter_arch} LIBRARIES tw::tiles)
+    endforeach()
+  endif()
+
   if(TW_CUDA OR chapter_arch STREQUAL "host")
     set(chapters ${chapters} ${chapter} PARENT_SCOPE)
   endif()

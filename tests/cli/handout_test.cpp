@@ -131,6 +131,7 @@ TEST_CASE("no hand-out of the real course leaks an answer, or lacks a header") {
   for (const char* end : {"04", "07", "10", "99"}) {
     const HandoutPlan plan = plan_handout(course, everything_before(course.course(), end));
     const std::string notes = join(plan.notes, "\n");
+    CHECK(plan.files.contains("chapters/17_narrow_operands/drift.cu") == (std::string(end) > "17"));
     std::string all;
     for (const auto& [path, text] : plan.files) {
       INFO(path, " before chapter ", std::string(end));

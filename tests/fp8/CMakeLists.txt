@@ -10,5 +10,3 @@ foreach(suite IN ITEMS arguments gemm quantise)
   tw_add_simulated_test(library_fp8_${suite} PROGRAM library_fp8 ARCH 90 ARGS --test-suite=${suite} FULL)
 endforeach()
 tw_add_simulated_test(library_fp8_old_card PROGRAM library_fp8 ARCH 80 ARGS --test-suite=card FULL)
-
-tw_add_cuda_program(drift SOURCES "${PROJECT_SOURCE_DIR}/chapters/17_narrow_operands/drift.cu" ARCH 90a LIBRARIES tw::tiles)

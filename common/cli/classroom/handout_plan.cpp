@@ -208,6 +208,12 @@ class Planner {
     for (const char* part : {"/README.md", "/figures"}) {
       for (const std::string& path : course_.below(folder + part)) add(path);
     }
+    // A lesson's own program comes along if the exercises have brought its headers.
+    const auto present = [&](const std::string& path) { return plan_.files.contains(path); };
+    for (const std::string& path : course_.below(folder)) {
+      const bool program = fs::path(path).parent_path() == folder && path.ends_with(".cu");
+      if (program && std::ranges::all_of(course_.includes(path), present)) offer(path);
+    }
     contents_ +=
         fmt::format("| [{} {}]({}/README.md) | {} |\n", chapter.number, chapter.title, folder, list_ids(exercises));
   }
