@@ -16,11 +16,14 @@ constexpr int kM = 1024, kN = 512;  // Four patches, so that the two clusters wh
 constexpr int kTiles = kM / 256 * (kN / 256);
 constexpr int kSteps = 8;  // More than any of the rings has stages.
 
-template <Narrow kFormat>
-constexpr GemmKernel kOurs{{Element::kBf16, Element::kBf16}, [](const Product& p, cudaStream_t stream) {
-                             const NarrowMatrix a(p.a, kFormat), b(p.b, kFormat);
-                             return tw::bench::microscaled_gemm(kFormat, p, a, b, stream);
-                           }};
+tw::Status launch_ours(Narrow format, const Product& p) {
+  const NarrowMatrix a(p.a, format), b(p.b, format);
+  return tw::bench::microscaled_gemm(format, p, a, b, nullptr);
+}
+
+constexpr GemmForm kForm{Element::kBf16, Element::kBf16};
+constexpr GemmKernel kOurMxfp8{kForm, [](const Product& p, cudaStream_t) { return launch_ours(Narrow::kMxfp8, p); }};
+constexpr GemmKernel kOurNvfp4{kForm, [](const Product& p, cudaStream_t) { return launch_ours(Narrow::kNvfp4, p); }};
 
 struct Work {
   double load_bytes, instructions;
@@ -79,8 +82,8 @@ void compare(const char* name, const GemmKernel& our_kernel, const GemmKernel& t
 }
 
 TEST_CASE("bf16 beside CUTLASS") { compare("bf16", tw::bench::blackwell_gemm(), kBf16Pairs, 64); }
-TEST_CASE("MXFP8 beside CUTLASS") { compare("MXFP8", kOurs<Narrow::kMxfp8>, kMxfp8Pairs, 128); }
-TEST_CASE("NVFP4 beside CUTLASS") { compare("NVFP4", kOurs<Narrow::kNvfp4>, kNvfp4Pairs, 256); }
+TEST_CASE("MXFP8 beside CUTLASS") { compare("MXFP8", kOurMxfp8, kMxfp8Pairs, 128); }
+TEST_CASE("NVFP4 beside CUTLASS") { compare("NVFP4", kOurNvfp4, kNvfp4Pairs, 256); }
 
 }  // namespace
 }  // namespace cutlass_gemms

@@ -28,6 +28,7 @@ HAZARD(request_after_a_refusal, .threads = 1, .blocks = 5) {
   __shared__ alignas(16) int response[4];
   __shared__ tw::Mbarrier answered;
   set_up(answered, 1);
+  // NOLINTNEXTLINE(bugprone-infinite-loop): the asm sets `cancelled`.
   for (int round = 0, cancelled = 1; cancelled != 0 || faulty; ++round) {
     answered.arrive_and_expect_tx(16);
     TRY_CANCEL("", response, answered);  // <

@@ -10,11 +10,14 @@ using Mainloop = tw::PairMainloop<tw::GemmProblem<tw::bfloat16_t>, 4>;
 constexpr GemmKernel kKernel =
     gemm_kernel<role_gemm<RoleGemm<Mainloop, tw::AccumulatorRing, 2>>>({.row_alignment = 16});
 
-__global__ void find_issuers(int* issues) { issues[blockIdx.x] = Mainloop::issues() ? 1 : 0; }
+struct Flags {
+  int* of_block;
+};
+__global__ void find_issuers(Flags issues) { issues.of_block[blockIdx.x] = Mainloop::issues() ? 1 : 0; }
 
 TEST_CASE("lets one block of each pair issue the MMAs") {
   const DeviceBuffer flags(4 * sizeof(int));
-  REQUIRE(tw::launch(find_issuers, {.grid = dim3(4), .threads = 1, .cluster = 4}, flags.data<int>()).ok());
+  REQUIRE(tw::launch(find_issuers, {.grid = dim3(4), .threads = 1, .cluster = 4}, Flags{flags.data<int>()}).ok());
   int issues[4] = {};
   flags.download(issues);
   for (int rank = 0; rank < 4; ++rank) {
