@@ -41,7 +41,7 @@ Halves format_1(const Halves& dense) {
         return row < kRows && 4 * group + place < kColumns ? dense[row * kColumns + 4 * group + place] : 0;
       };
       std::vector<int> places = {0, 1, 2, 3};
-      std::ranges::stable_partition(places, [&](int place) { return at(place) != 0; });
+      std::ranges::sort(places, {}, [&](int place) { return at(place) != 0 ? place : 4 + place; });
       const auto [lower, higher] = std::minmax(places[0], places[1]);
       const int chunk = 1152 * (row / 16 * 3 + group / 16);
       const int r = row % 16, g = group % 16;

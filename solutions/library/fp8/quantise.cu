@@ -50,7 +50,7 @@ TW_DEVICE void load_runs(const Pass& pass, int row, int column, Run<T> (&runs)[k
   const bool whole =
       column + kRun <= pass.columns && pass.from.column_stride == 1 && holds_runs(data, pass.from.row_stride);
   TW_UNROLL
-  for (int i = 0; i < kOwnRows; ++i) runs[i] = {};
+  for (Run<T>& run : runs) run = {};
   const T* first = data + row * pass.from.row_stride + column * pass.from.column_stride;
   const std::int64_t step = kRowsAtOnce * pass.from.row_stride;
   if (whole) {

@@ -30,8 +30,8 @@ Status prefers_large_tile(const Call& call, bool& large) {
   TW_TRY(cuda_status(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device),
                      "count the multiprocessors"));
   const std::int64_t tiles = std::int64_t{ceil_div(call.m, Large::kBM)} * ceil_div(call.n, Large::kBN);
-  large = shared_bytes >= static_cast<int>(sizeof(typename Large::Storage)) && call.m > Large::kBM / 2 &&
-          2 * tiles > multiprocessors;
+  constexpr int kBytesNeeded = sizeof(typename Large::Storage);
+  large = shared_bytes >= kBytesNeeded && call.m > Large::kBM / 2 && 2 * tiles > multiprocessors;
   return {};
 }
 
