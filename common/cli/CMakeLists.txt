@@ -66,9 +66,12 @@ add_library(tw_cli STATIC
   running/presentation.cpp
   running/simulation.cpp
   running/test_needs.cpp
+  support/environment.cpp
   support/files.cpp
   support/installed.cpp
+  support/markup.cpp
   support/process.cpp
+  support/report_file.cpp
   support/terminal.cpp
   support/text.cpp
 )

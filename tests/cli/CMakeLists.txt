@@ -3,7 +3,8 @@ target_link_libraries(cli_test_support PUBLIC tw_cli doctest::doctest PRIVATE tw
 target_compile_options(cli_test_support PUBLIC -O0)
 add_dependencies(cli_test_support tw)
 
-tw_add_host_test(cli_units SOURCES course_test.cpp diagnosis_test.cpp marked_source_test.cpp speeds_test.cpp LIBRARIES cli_test_support)
+tw_add_host_test(cli_units SOURCES course_test.cpp diagnosis_test.cpp marked_source_test.cpp speeds_test.cpp
+                 support_test.cpp LIBRARIES cli_test_support)
 tw_add_host_test(cli_loop SOURCES loop_test.cpp LIBRARIES cli_test_support)
 tw_add_host_test(cli_launcher SOURCES launcher_test.cpp testing_test.cpp LIBRARIES cli_test_support)
 

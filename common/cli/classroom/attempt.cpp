@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <cstdlib>
 #include <random>
 
 #include "cli/classroom/records.hpp"
@@ -10,6 +9,7 @@
 #include "cli/running/build.hpp"
 #include "cli/running/diagnosis.hpp"
 #include "cli/running/json.hpp"
+#include "cli/support/environment.hpp"
 #include "cli/support/text.hpp"
 #include "sim/runtime/journal.hpp"
 
@@ -146,9 +146,8 @@ class Attempt {
     program.on_gpu = on_gpu;
     const bool simulated = !on_gpu && !plan_.exercise.on_host();
     if (simulated) {
-      const char* others = std::getenv("LD_LIBRARY_PATH");
-      program.environment.insert({{"LD_LIBRARY_PATH", (build_folder() / "sim").string() +
-                                                          (others == nullptr ? "" : std::string(":") + others)},
+      const std::string libraries = join_search_paths(build_folder() / "sim", environment_variable("LD_LIBRARY_PATH"));
+      program.environment.insert({{"LD_LIBRARY_PATH", libraries},
                                   {"TW_SIM_JOURNAL", journal},
                                   {"TW_SIM_ARCH", plan_.exercise.generation()},
                                   {"TW_SIM_SEED", std::to_string(plan_.seed)},

@@ -3,20 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
+#include "cli/support/markup.hpp"
 #include "cli/support/text.hpp"
 
 namespace tw::cli {
 namespace {
 
 using Status = Mark::Status;
-
-std::string xml(const std::string& text) {
-  const std::map<char, const char*> entities = {{'&', "&amp;"}, {'<', "&lt;"}, {'>', "&gt;"}, {'"', "&quot;"}};
-  std::string escaped;
-  for (const char c : text) escaped += entities.contains(c) ? entities.at(c) : std::string(1, c);
-  return escaped;
-}
 
 /// JUnit's element for a mark: an error is ours or the simulator's, and a failure the student's.
 std::string junit_element(Status status) {
@@ -87,14 +82,15 @@ std::string junit_xml(const std::vector<Sheet>& sheets) {
     for (const Sheet::Row& row : sheet.rows) {
       const std::string element = junit_element(row.mark.status);
       ++counts[element];
-      cases += fmt::format(R"(    <testcase classname="{}" name="{} {}">)", xml(sheet.student), row.exercise->id,
-                           xml(row.exercise->title));
+      cases += fmt::format(R"(    <testcase classname="{}" name="{} {}">)", escape_markup(sheet.student),
+                           row.exercise->id, escape_markup(row.exercise->title));
       if (!element.empty())
-        cases += fmt::format(R"(<{0} message="{1}">{2}</{0}>)", element, row.status(), xml(row.mark.feedback));
+        cases +=
+            fmt::format(R"(<{0} message="{1}">{2}</{0}>)", element, row.status(), escape_markup(row.mark.feedback));
       cases += "</testcase>\n";
     }
     text += fmt::format("  <testsuite name=\"{}\" tests=\"{}\" failures=\"{}\" errors=\"{}\">\n{}  </testsuite>\n",
-                        xml(sheet.student), sheet.rows.size(), counts["failure"], counts["error"], cases);
+                        escape_markup(sheet.student), sheet.rows.size(), counts["failure"], counts["error"], cases);
   }
   return text + "</testsuites>\n";
 }

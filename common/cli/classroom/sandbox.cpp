@@ -13,6 +13,7 @@
 
 #include "cli/running/build.hpp"
 #include "cli/running/launcher.hpp"
+#include "cli/support/environment.hpp"
 #include "cli/support/text.hpp"
 
 namespace tw::cli {
@@ -40,8 +41,6 @@ echo "ended with $status")";
 
 void append(Words& words, const Words& more) { words.insert(words.end(), more.begin(), more.end()); }
 
-std::string variable(const char* name) { return std::getenv(name) == nullptr ? "" : std::getenv(name); }
-
 enum class Sight { kHidden, kReadable, kWritable };
 
 /// Sorted, so that a folder comes before what is in it.
@@ -50,7 +49,7 @@ std::map<fs::path, Sight> sights(const Confined& program, const std::vector<fs::
       "/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/etc/alternatives", "/etc/ld.so.cache"};
   readable.insert(readable.end(), program.readable.begin(), program.readable.end());
   if (program.on_gpu) readable.emplace_back("/sys");
-  std::istringstream libraries(variable("LD_LIBRARY_PATH"));  // A cluster's compiler may need these.
+  std::istringstream libraries(environment_variable("LD_LIBRARY_PATH"));  // A cluster's compiler may need these.
   for (std::string folder; std::getline(libraries, folder, ':');) readable.emplace_back(folder);
 
   std::map<fs::path, Sight> all;
@@ -144,7 +143,7 @@ Words Sandbox::bubblewrap_words(const Confined& program) const {
 Ending Sandbox::run(const Confined& program) const {
   const std::uint64_t wall_seconds = kWallPerCpuSecond * program.cpu_seconds;
   Words words = {"sh", "-c", kSupervisor, "supervisor", program.output, std::to_string(wall_seconds)};
-  append(words, {"PATH=" + variable("PATH") + ":/usr/bin:/bin", "LC_ALL=C"});
+  append(words, {"PATH=" + join_search_paths(environment_variable("PATH"), "/usr/bin:/bin"), "LC_ALL=C"});
   for (const auto& [name, value] : program.environment) words.push_back(fmt::format("{}={}", name, value));
   if (has_bubblewrap()) append(words, bubblewrap_words(program));
   if (switches_user()) append(words, user_words(options_.user));

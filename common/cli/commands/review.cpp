@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstring>
-#include <fstream>
 #include <memory>
 
 #include "cli/commands/commands.hpp"
@@ -12,6 +10,7 @@
 #include "cli/review/formats.hpp"
 #include "cli/review/occupancy.hpp"
 #include "cli/review/sweep.hpp"
+#include "cli/support/report_file.hpp"
 #include "cli/support/terminal.hpp"
 #include "cli/support/text.hpp"
 
@@ -60,12 +59,6 @@ Words sift(ReviewArguments& arguments, const std::vector<Option>& options, const
   return own;
 }
 
-/// Not `write_file`, which replaces its target: this may be a pipe.
-void write_report(const std::string& file, const std::string& report, std::ios::openmode mode) {
-  if (!(std::ofstream(file, mode) << report << std::flush))
-    throw Error(fmt::format("cannot write {}: {}", file, std::strerror(errno)));
-}
-
 void check_usage(const ReviewArguments& arguments) {
   if (std::ranges::count(arguments.outputs, "-", &Output::file) > 1)
     throw Error("only one of --json, --sarif and --html can go to stdout; give the others a file");
@@ -80,8 +73,7 @@ void check_usage(const ReviewArguments& arguments) {
   for (const Output& output : arguments.outputs) {
     if (is_source(output.file))
       throw Error(fmt::format("{} would overwrite the source file {}", output.option, output.file));
-    if (!output.file.empty() && output.file != "-" && !fs::is_fifo(output.file))
-      write_report(output.file, "", std::ios::app);  // Fail before a long run.
+    if (!output.file.empty() && output.file != "-") require_writable(output.file);
   }
 }
 
@@ -132,7 +124,7 @@ int run_review(const ReviewArguments& arguments) {
   const auto* to_stdout = std::ranges::find(arguments.outputs, "-", &Output::file);
   for (const Output& output : arguments.outputs) {
     if (!output.file.empty() && &output != to_stdout)
-      write_report(output.file, output.format(review, installation.chapters), std::ios::trunc);
+      write_report(output.file, output.format(review, installation.chapters));
   }
   if (to_stdout != arguments.outputs.end()) fmt::print("{}", to_stdout->format(review, installation.chapters));
   if (!review.is_built || to_stdout == arguments.outputs.end())

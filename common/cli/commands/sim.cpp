@@ -2,7 +2,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <cerrno>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
@@ -12,6 +11,7 @@
 #include "cli/commands/commands.hpp"
 #include "cli/running/json.hpp"
 #include "cli/running/simulation.hpp"
+#include "cli/support/report_file.hpp"
 
 namespace tw::cli {
 namespace {
@@ -55,14 +55,6 @@ void print_counters(const sim::Journal& journal) {
   }
 }
 
-/// Not `write_file`, which replaces its target: this may be /dev/stdout or a pipe.
-void write_report(const std::string& path, const std::string& json, const char* mode) {
-  std::FILE* file = std::fopen(path.c_str(), mode);
-  const bool written = file != nullptr && std::fputs(json.c_str(), file) >= 0;
-  if (file == nullptr || std::fclose(file) != 0 || !written)
-    throw Error("cannot write " + path + ": " + std::strerror(errno));
-}
-
 /// Runs a program as if it had been typed, with all our open files. A signal that would end us goes to it instead, so
 /// that what was found until then is still reported.
 int run_in_our_place(std::vector<std::string>& command, const std::map<std::string, std::string>& environment) {
@@ -89,12 +81,11 @@ int simulate(SimArguments arguments) {
   if (program.ends_with(".cu"))
     throw Error(program + " is source code; `./tw review " + program + "` compiles and simulates it");
   if (program.find('/') == std::string::npos && fs::is_regular_file(program)) program = "./" + program;
-  if (!arguments.report.empty() && !fs::is_fifo(arguments.report))
-    write_report(arguments.report, "", "a");  // Fail before a long run.
+  if (!arguments.report.empty()) require_writable(arguments.report);
 
   const int status = run_in_our_place(arguments.command, simulation.environment());
   const sim::Journal journal = simulation.journal();
-  if (!arguments.report.empty()) write_report(arguments.report, journal.report(), "w");
+  if (!arguments.report.empty()) write_report(arguments.report, journal.report());
   if (arguments.counters) print_counters(journal);
   if (!arguments.options.quiet) std::fprintf(stderr, "tw sim: %s\n", summary(journal, status).c_str());
   return exit_code_of(journal, status);

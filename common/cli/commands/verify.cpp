@@ -42,13 +42,6 @@ std::string complaint(const Trial& trial, const Outcome& outcome) {
   return fmt::format("its failure does not say \"{}\"", trial.fails_with);
 }
 
-std::string replace_all(std::string text, const std::string& old, const std::string& fresh) {
-  for (std::size_t at = text.find(old); at != std::string::npos; at = text.find(old, at + fresh.size())) {
-    text.replace(at, old.size(), fresh);
-  }
-  return text;
-}
-
 std::string without_styles(std::string text) {
   for (std::size_t at = text.find('\033'); at != std::string::npos; at = text.find('\033', at)) {
     text.erase(at, text.find('m', at) + 1 - at);

@@ -11,6 +11,7 @@
 
 #include "cli/layout/characters.hpp"
 #include "cli/layout/picture.hpp"
+#include "cli/support/markup.hpp"
 
 namespace tw::cli::calculator {
 namespace {
@@ -70,19 +71,7 @@ int widest(const std::vector<std::string>& texts, int size) {
   return width;
 }
 
-std::string escaped(std::string_view text) {
-  std::string result;
-  for (const char c : printable(text)) {
-    if (c == '&') {
-      result += "&amp;";
-    } else if (c == '<' || c == '>') {
-      result += c == '<' ? "&lt;" : "&gt;";
-    } else {
-      result += c;
-    }
-  }
-  return result;
-}
+std::string escaped(std::string_view text) { return escape_markup(printable(text)); }
 
 /// Starts an element at a position. This runs for every cell, and is several times quicker than formatting.
 std::string& add_element(std::string& svg, const char* opening, int x, int y) {

@@ -7,6 +7,7 @@
 
 #include "cli/command.hpp"
 #include "cli/running/checker.hpp"
+#include "cli/support/markup.hpp"
 #include "cli/support/process.hpp"
 #include "cli/support/text.hpp"
 
@@ -20,12 +21,6 @@ Selection rungs_of(const Course& course) {
 }
 
 std::string chapter_of(const Exercise& exercise) { return exercise.id.substr(0, exercise.id.find('.')); }
-
-std::string as_xml(const std::string& text) {
-  std::string escaped;
-  for (const char c : text) escaped += c == '&' ? "&amp;" : c == '<' ? "&lt;" : std::string(1, c);
-  return escaped;
-}
 
 }  // namespace
 
@@ -71,7 +66,7 @@ std::string ladder_plot(const Course& course, const Speeds& speeds) {
       "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"760\" height=\"{0}\" viewBox=\"0 0 760 {0}\" "
       "font-family=\"system-ui,sans-serif\" font-size=\"14\" fill=\"{1}\">\n"
       "<text x=\"{2}\" y=\"18\" font-weight=\"bold\">TFLOP/s on an {3}</text>\n",
-      bottom + 46, kGrey, kLeft, as_xml(speeds.card()));
+      bottom + 46, kGrey, kLeft, escape_markup(speeds.card()));
   for (const int tick : {1, 3, 10, 30, 100, 300, 1000}) {
     svg += fmt::format(
         "<path d=\"M{0} {1}V{2}\" stroke=\"{3}\" opacity=\".3\"/>"
@@ -80,8 +75,8 @@ std::string ladder_plot(const Course& course, const Speeds& speeds) {
   }
   for (int y = kTop; const Exercise* exercise : rungs) {
     const Timing& timing = *speeds.find(exercise->rung->bench);
-    svg +=
-        fmt::format(R"(<text x="8" y="{}">{}  {}</text>)", y + 13, chapter_of(*exercise), as_xml(exercise->rung->name));
+    svg += fmt::format(R"(<text x="8" y="{}">{}  {}</text>)", y + 13, chapter_of(*exercise),
+                       escape_markup(exercise->rung->name));
     svg += fmt::format(R"(<rect x="{}" y="{}" width="{}" height="{}" rx="2" fill="{}"/>)", kLeft, y,
                        x_of(timing.tflops()) - kLeft, kBar, timing.work.starts_with("fp32") ? "#f0a35e" : "#5b9fe6");
     svg += fmt::format(R"(<path d="M{} {}v{}" stroke="#e5584f" stroke-width="2"/>)",

@@ -6,6 +6,7 @@
 
 #include "cli/review/document.hpp"
 #include "cli/review/formats.hpp"
+#include "cli/support/markup.hpp"
 #include "cli/support/text.hpp"
 
 namespace tw::cli::review {
@@ -47,19 +48,7 @@ th { background: var(--panel); white-space: nowrap } td div + div { margin-top: 
           background: var(--panel); padding: .1rem .6rem; margin: .15rem 0 }
 )";
 
-std::string escaped(std::string_view text) {
-  std::string html;
-  for (const char c : printable(text)) {
-    switch (c) {
-      case '&': html += "&amp;"; break;
-      case '<': html += "&lt;"; break;
-      case '>': html += "&gt;"; break;
-      case '"': html += "&quot;"; break;
-      default: html += c;
-    }
-  }
-  return html;
-}
+std::string escaped(std::string_view text) { return escape_markup(printable(text)); }
 
 /// What is written under a line of source.
 struct Remark {

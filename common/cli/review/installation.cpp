@@ -1,9 +1,8 @@
 #include "cli/review/installation.hpp"
 
-#include <cstdlib>
-
 #include "cli/command.hpp"
 #include "cli/running/build.hpp"
+#include "cli/support/environment.hpp"
 #include "cli/support/installed.hpp"
 #include "cli/support/process.hpp"
 #include "cli/support/text.hpp"
@@ -14,8 +13,7 @@ namespace {
 /// The tool that build/ was configured with, or else the one that CMake would take from this environment variable.
 std::string chosen_tool(const char* setting, const char* variable) {
   if (!is_installed() && fs::exists(cmake_setting(setting))) return cmake_setting(setting);
-  const char* named = std::getenv(variable);  // A build may have been copied from another machine, too.
-  return named != nullptr ? named : "";
+  return environment_variable(variable);  // A build may have been copied from another machine, too.
 }
 
 std::string find_nvcc() {

@@ -7,16 +7,16 @@
 #include "cli/command.hpp"
 #include "cli/running/gpu.hpp"
 #include "cli/running/launcher.hpp"
+#include "cli/support/environment.hpp"
 #include "cli/support/text.hpp"
 
 namespace tw::cli {
 namespace {
 
 ProcessOptions with_library_folder(ProcessOptions options, const fs::path& folder) {
-  const char* inherited = std::getenv("LD_LIBRARY_PATH");
   std::string& path =
-      options.environment.try_emplace("LD_LIBRARY_PATH", inherited == nullptr ? "" : inherited).first->second;
-  path += (path.empty() ? "" : ":") + folder.string();
+      options.environment.try_emplace("LD_LIBRARY_PATH", environment_variable("LD_LIBRARY_PATH")).first->second;
+  path = join_search_paths(path, folder);
   return options;
 }
 

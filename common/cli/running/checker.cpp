@@ -31,12 +31,12 @@ std::vector<std::string> check_command(const Exercise& exercise, Subject subject
   return {check_target(exercise, subject).binary, "--abort-after=1", "--no-colors", "--no-intro"};
 }
 
-struct Simulation {
+struct SimulatedCheck {
   ProcessResult process;
   std::optional<SimulatorReport> report;
 };
 
-Simulation simulate(const Exercise& exercise, std::vector<std::string> command) {
+SimulatedCheck simulate(const Exercise& exercise, std::vector<std::string> command) {
   const TemporaryFolder scratch;
   const fs::path report = scratch.path() / "report.json";
   command.insert(command.begin(), {build_folder() / "bin/tw", "sim", "--quiet", "--arch", exercise.generation(),

@@ -1,6 +1,6 @@
 #include "cli/running/simulation.hpp"
 
-#include <cstdlib>
+#include "cli/support/environment.hpp"
 
 namespace tw::cli {
 
@@ -16,9 +16,7 @@ Simulation::Simulation(const SimulationOptions& options) {
     fs::create_directory_symlink(libraries, folder_.path() / "sim");
     libraries = folder_.path() / "sim";
   }
-  const char* others = std::getenv("LD_LIBRARY_PATH");
-  environment_["LD_LIBRARY_PATH"] =
-      libraries.string() + (others != nullptr && *others != '\0' ? ":" + std::string(others) : "");
+  environment_["LD_LIBRARY_PATH"] = join_search_paths(libraries, environment_variable("LD_LIBRARY_PATH"));
   environment_["TW_SIM_JOURNAL"] = fs::absolute(folder_.path() / "journal");
   if (options.quiet) environment_["TW_SIM_QUIET"] = "1";
   if (options.lists_waits) environment_["TW_SIM_LIST_WAITS"] = "1";

@@ -3,17 +3,12 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
-#include <cstdlib>
+#include "cli/support/environment.hpp"
 
 namespace tw::cli {
 namespace {
 
-std::string_view variable(const char* name) {
-  const char* value = std::getenv(name);
-  return value == nullptr ? "" : value;
-}
-
-bool is_terminal(int descriptor) { return isatty(descriptor) == 1 && variable("TERM") != "dumb"; }
+bool is_terminal(int descriptor) { return isatty(descriptor) == 1 && environment_variable("TERM") != "dumb"; }
 
 /// Counts UTF-8 characters, and skips the escape sequences of styled().
 std::size_t visible_width(std::string_view text) {
@@ -30,7 +25,7 @@ std::size_t visible_width(std::string_view text) {
 }  // namespace
 
 std::string styled(Style style, std::string_view text) {
-  static const bool enabled = is_terminal(STDOUT_FILENO) && variable("NO_COLOR").empty();
+  static const bool enabled = is_terminal(STDOUT_FILENO) && environment_variable("NO_COLOR").empty();
   return enabled ? fmt::format("\033[{}m{}\033[0m", static_cast<int>(style), text) : std::string(text);
 }
 
