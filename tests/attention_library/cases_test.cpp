@@ -87,6 +87,19 @@ TEST_SUITE("cases") {
     check_in_every_way({.queries = 4, .keys = 2, .causal = true});
   }
 
+  TEST_CASE("a maximum that rises in the last tile is followed, below zero, across it and above it") {
+    constexpr int kKeys = 600;
+    for (const float low : {-300.0f, -50.0f, 0.0f, 200.0f}) {
+      in_every_way([&](AttentionFamily family, int splits) {
+        Rows q(kHead), k(kKeys * kHead);
+        q[0] = 1;
+        for (int key = 0; key < kKeys; ++key) k[key * kHead] = key == kKeys - 1 ? low + 100 : low;
+        const Rows v = varied_rows(kKeys, 3);
+        CHECK((attend(q, k, v, {.scale = 1, .family = family, .key_splits = splits}).o == row_of(v, kKeys - 1)));
+      });
+    }
+  }
+
   TEST_CASE("a lone key with a score of -60000 gives its value") {
     in_every_way([](AttentionFamily family, int splits) {
       Rows q(kHead), k(kHead);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cmath>
+#include <cstdint>
 
 #include "tw/collective/online_softmax.cuh"
 
@@ -21,17 +22,12 @@ class LazySoftmax {
   TW_DEVICE void weigh(Scores& scores) {
     const Tensor s = by_rows(scores);
     static_assert(size_v<decltype(s), 0> == 2, "a thread has two rows for each MMA_M of its accumulator");
-    float greatest[2];
-    bool outgrown = false;
-    TW_UNROLL
-    for (int row = 0; row < 2; ++row) {
-      const Tensor mine = s(row, _);
-      greatest[row] = mine(0);
-      for_each_index(mine, [&](int i) { greatest[row] = fmaxf(greatest[row], mine(i)); });
-      outgrown |= greatest[row] * scale_log2_ >= rows_[row].limit;
-    }
-    moved_ = __any_sync(kFullMask, outgrown);
-    if (moved_) catch_up(s, greatest);
+    // Hopper takes the maximum of three integers in one instruction, but only of two floats. Against a positive limit,
+    // the bits of a float compare as its value does.
+    int greatest[2] = {INT32_MIN, INT32_MIN};
+    for_each_index(s, [&](int i) { greatest[i % 2] = max(greatest[i % 2], __float_as_int(s(i))); });
+    moved_ = __any_sync(kFullMask, greatest[0] >= rows_[0].limit || greatest[1] >= rows_[1].limit);
+    if (moved_) catch_up(s);
     for_each_index(s, [&](int i) {
       Row& row = rows_[i % 2];
       s(i) = fast_exp2(fmaf(s(i), scale_log2_, -row.base));
@@ -67,15 +63,17 @@ class LazySoftmax {
   static constexpr float kGreatestBase = 1024;
 
   struct Row {
-    float max = -INFINITY;    // Not scaled, and the same in all four lanes.
-    float base = 0;           // The scaled maximum if that is of ordinary size, and otherwise 0.
-    float limit = -INFINITY;  // `base` will do for scaled scores below this.
-    float sum = 0;            // Of this lane's columns alone.
-    float factor = 1;         // From the footing before the last catch_up() to the present one.
+    float max = -INFINITY;  // Not scaled, and the same in all four lanes.
+    float base = 0;         // The scaled maximum if that is of ordinary size, and otherwise 0.
+    int limit = INT32_MIN;  // `base` will do for scores whose bits are below this.
+    float sum = 0;          // Of this lane's columns alone.
+    float factor = 1;       // From the footing before the last catch_up() to the present one.
   };
 
   template <class Scores>
-  TW_DEVICE void catch_up(const Scores& s, const float (&greatest)[2]) {
+  TW_DEVICE void catch_up(const Scores& s) {
+    float greatest[2] = {-INFINITY, -INFINITY};
+    for_each_index(s, [&](int i) { greatest[i % 2] = fmaxf(greatest[i % 2], s(i)); });
     float shift[2];  // What is not in the base is taken off the scores themselves, before they are scaled.
     TW_UNROLL
     for (int i = 0; i < 2; ++i) {
@@ -87,7 +85,8 @@ class LazySoftmax {
       row.max = max;
       const bool ordinary = fabsf(max * scale_log2_) < kGreatestBase;
       row.base = ordinary ? max * scale_log2_ : 0;
-      row.limit = ordinary ? row.base + kSlack : -INFINITY;
+      const bool may_lag = ordinary && row.base + kSlack > 0;  // Otherwise every tile comes here.
+      row.limit = may_lag ? __float_as_int(__fdividef(row.base + kSlack, scale_log2_)) : INT32_MIN;
       shift[i] = ordinary ? 0 : finite;
     }
     if (__any_sync(kFullMask, shift[0] != 0 || shift[1] != 0)) for_each_index(s, [&](int i) { s(i) -= shift[i % 2]; });
