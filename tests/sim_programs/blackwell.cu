@@ -9,7 +9,7 @@
 #include <cmath>
 #include <cuda/ptx>
 
-#include "device_array.cuh"
+#include "ordinary_program.cuh"
 
 namespace {
 

@@ -4,7 +4,7 @@
 #include <cooperative_groups/reduce.h>
 #include <cooperative_groups/scan.h>
 
-#include "device_array.cuh"
+#include "ordinary_program.cuh"
 
 namespace cg = cooperative_groups;
 

@@ -9,7 +9,7 @@
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_scan.cuh>
 
-#include "device_array.cuh"
+#include "ordinary_program.cuh"
 
 namespace {
 
@@ -79,7 +79,7 @@ TEST_CASE("CUB's device-wide reduction and single-pass scan") {
   const std::vector<int> values = scrambled(kCount);
   const DeviceArray<int> in(values), sum(1), prefixes(kCount);
   std::size_t bytes = 1 << 20;
-  const DeviceArray<char> scratch(static_cast<int>(bytes));
+  const DeviceArray<char> scratch(bytes);
   REQUIRE_CUDA(cub::DeviceReduce::Sum(scratch.get(), bytes, in.get(), sum.get(), kCount));
   CHECK(sum.read()[0] == sum_of(values, 0, kCount));
   REQUIRE_CUDA(cub::DeviceScan::InclusiveSum(scratch.get(), bytes, in.get(), prefixes.get(), kCount));

@@ -7,7 +7,7 @@
 #include <cute/arch/tmem_allocator_sm100.hpp>
 #include <cute/atom/copy_traits_sm100.hpp>
 
-#include "device_array.cuh"
+#include "ordinary_program.cuh"
 
 namespace tensor_memory_test {  // nvcc confuses an unnamed one with those of CuTe.
 

@@ -7,7 +7,7 @@
 
 #include <random>
 
-#include "device_array.cuh"
+#include "ordinary_program.cuh"
 
 /// D = 2 A B - C. C and D are row-major.
 struct Problem {

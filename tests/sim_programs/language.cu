@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "device_array.cuh"
+#include "ordinary_program.cuh"
 
 namespace {
 

@@ -6,7 +6,7 @@
 #include <cuda/pipeline>
 #include <cuda/semaphore>
 
-#include "device_array.cuh"
+#include "ordinary_program.cuh"
 
 /// A __shared__ variable may not have a constructor; these types are set up by a call instead.
 template <class T>

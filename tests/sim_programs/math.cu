@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "device_array.cuh"
+#include "ordinary_program.cuh"
 
 namespace {
 

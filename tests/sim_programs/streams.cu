@@ -1,7 +1,7 @@
 // The host side of ordinary programs: streams, events, graphs and each kind of memory.
 #include <thread>
 
-#include "device_array.cuh"
+#include "ordinary_program.cuh"
 
 namespace {
 

@@ -52,7 +52,7 @@ __global__ void commit(Fault fault, char* global, char* null, const __grid_const
 }
 
 void record(Fault fault) {
-  const recording::DeviceArray<char> global(1024);
+  const recording::DeviceArray<char> global(std::vector<char>(1024));
   const cuuint64_t extents[] = {16, 16}, strides[] = {64};
   const cuuint32_t box[] = {8, 2}, steps[] = {1, 1};
   CUtensorMap map;

@@ -8,13 +8,11 @@
 #include <string>
 #include <vector>
 
+#include "../support/device_array.cuh"
+
 namespace recording {
 
-inline void check(cudaError_t error) {
-  if (error == cudaSuccess) return;
-  std::printf("failed: %s\n", cudaGetErrorName(error));
-  std::exit(1);
-}
+using tw::test::DeviceArray;
 
 /// Prints a case's name and a hash of its results. With RECORD_VALUES set it prints them all, to find where two runs
 /// part.
@@ -30,32 +28,8 @@ void print(const std::string& name, const std::vector<T>& results) {
     for (const T value : results) std::printf(" %llx", static_cast<unsigned long long>(value));
   }
   std::printf("\n");
+  std::fflush(stdout);  // An error in the next case ends the program with an exception.
 }
-
-template <class T>
-class DeviceArray {
- public:
-  explicit DeviceArray(const std::vector<T>& values) : size_(values.size()) {
-    check(cudaMalloc(&data_, size_ * sizeof(T)));
-    check(cudaMemcpy(data_, values.data(), size_ * sizeof(T), cudaMemcpyHostToDevice));
-  }
-  explicit DeviceArray(std::size_t size) : DeviceArray(std::vector<T>(size)) {}
-  DeviceArray(const DeviceArray&) = delete;
-  DeviceArray& operator=(const DeviceArray&) = delete;
-  ~DeviceArray() { cudaFree(data_); }
-
-  T* get() const { return data_; }
-  std::vector<T> read() const {
-    std::vector<T> values(size_);
-    check(cudaGetLastError());
-    check(cudaMemcpy(values.data(), data_, size_ * sizeof(T), cudaMemcpyDeviceToHost));
-    return values;
-  }
-
- private:
-  T* data_ = nullptr;
-  std::size_t size_;
-};
 
 /// A floating-point format's field widths. Integers have no exponent.
 struct Format {

@@ -161,7 +161,7 @@ int main() {
   }
   if (std::getenv("RECORD_VALUES") != nullptr) print("inputs", inputs);
   const DeviceArray<uint64_t> device_inputs(inputs);
-  const DeviceArray<uint64_t> device_results(std::size(kForms) * kCases);
+  const DeviceArray<uint64_t> device_results(std::vector<uint64_t>(std::size(kForms) * kCases));
   run_forms<<<kCases / 128, 128>>>(device_inputs.get(), device_results.get());
   const std::vector<uint64_t> results = device_results.read();
   const uint64_t* next = results.data();

@@ -62,7 +62,7 @@ Request random_request(std::mt19937& random, Request r) {
 #define SWEEP(change, ...) sweep(base, #change, {__VA_ARGS__}, [](Request& r, std::uint64_t x) { change; })
 
 int main() {
-  const recording::DeviceArray<char> tensor(1 << 20);
+  const recording::DeviceArray<char> tensor(std::vector<char>(1 << 20));
   const Request base{.address = reinterpret_cast<std::uintptr_t>(tensor.get())};
   SWEEP(r.type = x, 0, 12, 13, 14, 15, 16);
   SWEEP(r.rank = x, 0, 1, 5, 6);

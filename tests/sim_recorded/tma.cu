@@ -115,7 +115,7 @@ void record(const Copy& copy) {
       cuTensorMapEncodeTiled(&x.map, copy.type, x.rank, tensor.get(), copy.extents.data(), strides.data(),
                              copy.box.data(), copy.steps.data(), CU_TENSOR_MAP_INTERLEAVE_NONE, copy.swizzle,
                              CU_TENSOR_MAP_L2_PROMOTION_NONE, static_cast<CUtensorMapFloatOOBfill>(copy.fill_nan));
-  check(static_cast<cudaError_t>(result));
+  tw::test::require_success(static_cast<cudaError_t>(result));
   copy_tile<<<1, kThreads>>>(x);
   const char* const directions[] = {"load, ", "store, ", "add, ", "max, "};
   print(directions[static_cast<int>(copy.direction)] + copy.name,

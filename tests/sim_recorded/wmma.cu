@@ -40,7 +40,7 @@ void record(const std::string& name, Format factor, Format sum) {
     const DeviceArray<uint32_t> a(random_words(kWords, factor, sum, Range::kWide, Role::kA));
     const DeviceArray<uint32_t> b(random_words(kWords, factor, sum, Range::kWide, Role::kB));
     const DeviceArray<uint32_t> d(random_words(kWords, sum, sum, Range::kWide, Role::kC));
-    const DeviceArray<uint32_t> registers(3 * 256);
+    const DeviceArray<uint32_t> registers(std::vector<uint32_t>(3 * 256));
     const auto kernel = rows ? multiply<kM, kN, kK, Factor, Sum, wmma::row_major, wmma::row_major>
                              : multiply<kM, kN, kK, Factor, Sum, wmma::col_major, wmma::col_major>;
     kernel<<<1, 32>>>(a.get(), b.get(), d.get(), registers.get(), rows ? wmma::mem_row_major : wmma::mem_col_major);
