@@ -128,8 +128,7 @@ TEST_CASE("a spill or a serialised wgmma fails the build of a solution") {
     write_file(solution, original + code);
     const ProcessResult result = checkout().tw({"check", "04.2", "--solutions"});
     CHECK(result.status == 1);
-    const bool named = contains(result.output, note);
-    CHECK_MESSAGE(named, result.output);
+    CHECK_SAYS(result.output, note);
   }
   write_file(solution, original);
 }

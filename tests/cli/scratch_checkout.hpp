@@ -5,12 +5,10 @@
 #include <string>
 #include <vector>
 
+#include "../support/check_says.hpp"
 #include "cli/support/files.hpp"
 #include "cli/support/process.hpp"
 #include "cli/support/text.hpp"
-
-/// Checks that `text` contains `part`, and shows the text if it does not.
-#define CHECK_SAYS(text, part) CHECK_MESSAGE(tw::cli::contains(text, part), std::string(text))
 
 namespace tw::cli {
 

@@ -3,11 +3,10 @@
 
 #include <nlohmann/json.hpp>
 
+#include "../support/check_says.hpp"
 #include "cli/support/files.hpp"
 #include "cli/support/process.hpp"
 #include "cli/support/text.hpp"
-
-#define CHECK_SAYS(text, part) CHECK_MESSAGE(contains(text, part), std::string(text))
 
 namespace tw::cli {
 namespace {
