@@ -39,11 +39,6 @@ tw_attention_arguments in_c(const AttentionArguments& p) {
           p.key_splits};
 }
 
-template <class T>
-T* off_by(T* pointer, int bytes) {
-  return reinterpret_cast<T*>(reinterpret_cast<std::uintptr_t>(pointer) + bytes);  // NOLINT(performance-no-int-to-ptr)
-}
-
 }  // namespace
 
 TEST_SUITE("arguments") {

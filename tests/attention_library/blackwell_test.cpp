@@ -17,7 +17,7 @@ TEST_SUITE("blackwell") {
     AttentionArguments p{.queries = 1, .keys = 8192, .head_size = 128};
     CHECK(plan_of(p).family != kSm100);
     p.family = kSm100;
-    if (is_blackwell()) {
+    if (on_blackwell()) {
       CHECK(plan_of(p).key_splits == 1);
       CHECK(plan_of(p).workspace_bytes == 0);
     } else {
@@ -31,7 +31,7 @@ TEST_SUITE("blackwell") {
   }
 
   TEST_CASE("SM100 is right for each type and head size") {
-    if (!is_blackwell()) return;
+    if (!on_blackwell()) return;
     const harness::AttentionCase sizes{.batch = 2,
                                        .heads = 3,
                                        .kv_heads = 1,

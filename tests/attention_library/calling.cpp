@@ -11,16 +11,8 @@ StridedHeads<Void> strided(const Heads<T>& heads) {
 }  // namespace
 
 std::vector<AttentionFamily> families() {
-  int generation = 0;
-  harness::require_cuda(cudaDeviceGetAttribute(&generation, cudaDevAttrComputeCapabilityMajor, 0), "ask for the card");
-  if (generation == 9) return {AttentionFamily::kSm80, AttentionFamily::kSm90};
+  if (card_generation() == 9) return {AttentionFamily::kSm80, AttentionFamily::kSm90};
   return {AttentionFamily::kSm80};
-}
-
-bool is_blackwell() {
-  cudaDeviceProp card{};
-  harness::require_cuda(cudaGetDeviceProperties(&card, 0), "ask for the card");
-  return card.major == 10 && card.minor == 0;
 }
 
 Trial::Trial(const harness::AttentionCase& sizes, AttentionFamily family, int key_splits, int head_size, DataType type)

@@ -5,17 +5,15 @@
 
 #include <vector>
 
+#include "../support/library_calls.hpp"
 #include "harness/attention_fixture.hpp"
 #include "harness/device_vector.hpp"
 #include "tilewright/attention.hpp"
 
 namespace tw::test {
 
-// Those that the current device can run. The last is the automatic one.
+// Those that the current device can run, but for kSm100, which takes fewer problems. The last is the automatic one.
 std::vector<AttentionFamily> families();
-
-// Whether the card also runs kSm100, which takes fewer problems than those.
-bool is_blackwell();
 
 // A fixture, and the arguments that ask for its problem.
 struct Trial {

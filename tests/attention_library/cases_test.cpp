@@ -22,7 +22,7 @@ void in_every_way(Body body) {
       body(family, splits);
     }
   }
-  if (is_blackwell()) body(AttentionFamily::kSm100, 1);
+  if (on_blackwell()) body(AttentionFamily::kSm100, 1);
 }
 
 void check_in_every_way(const harness::AttentionCase& sizes) {

@@ -1,5 +1,4 @@
 // Graphs, threads, chains of calls, and results that repeat.
-#include <memory>
 #include <thread>
 #include <utility>
 
@@ -24,20 +23,6 @@ struct Decoding : Trial {
   harness::DeviceBuffer workspace;
 };
 
-using Graph = std::unique_ptr<CUgraphExec_st, decltype(&cudaGraphExecDestroy)>;
-
-// Capture in this mode fails on any allocation or synchronisation, and on any launch in the default stream.
-Graph capture(const Decoding& decoding) {
-  cudaGraph_t graph = nullptr;
-  cudaGraphExec_t executable = nullptr;
-  REQUIRE(cudaStreamBeginCapture(cudaStreamPerThread, cudaStreamCaptureModeGlobal) == cudaSuccess);
-  harness::require_ok(decoding.enqueue(cudaStreamPerThread));
-  REQUIRE(cudaStreamEndCapture(cudaStreamPerThread, &graph) == cudaSuccess);
-  REQUIRE(cudaGraphInstantiate(&executable, graph, 0) == cudaSuccess);
-  cudaGraphDestroy(graph);
-  return {executable, cudaGraphExecDestroy};
-}
-
 }  // namespace
 
 TEST_SUITE("streams") {
@@ -45,7 +30,8 @@ TEST_SUITE("streams") {
     for (const AttentionFamily family : families()) {
       const Decoding decoding(family);
       const auto untouched = output_of(decoding.arguments);
-      const Graph graph = capture(decoding);
+      const Graph graph =
+          capture(cudaStreamPerThread, [&] { harness::require_ok(decoding.enqueue(cudaStreamPerThread)); });
       CHECK((output_of(decoding.arguments) == untouched));
       const auto replay = [&] {
         decoding.workspace.poison();

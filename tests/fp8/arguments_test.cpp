@@ -1,12 +1,14 @@
 // Bad arguments are named, and nothing is written. The C API gives the same results, and calls can be captured.
 #include <algorithm>
 
+#include "../support/library_calls.hpp"
 #include "bench/library_fp8.hpp"
 #include "harness/device_vector.hpp"
 #include "tilewright/tilewright.h"
 
 using namespace tw;
 using namespace tw::harness;
+using namespace tw::test;
 using doctest::Contains;
 
 namespace {
@@ -44,11 +46,6 @@ tw_fp8_matrix in_c(const Fp8Matrix<const void>& matrix) {
           matrix.scale_column_stride};
 }
 
-template <class T>
-T* off_by_one_byte(T* pointer) {
-  return reinterpret_cast<T*>(reinterpret_cast<std::uintptr_t>(pointer) + 1);
-}
-
 }  // namespace
 
 TEST_SUITE("arguments") {
@@ -70,7 +67,7 @@ TEST_SUITE("arguments") {
         {"strides of b.scales spread", [](auto& p, auto&) { p.b.scale_row_stride = INT64_MIN; }},
         {"a is a null pointer", [](auto& p, auto&) { p.a.data = nullptr; }},
         {"b.scales is a null pointer", [](auto& p, auto&) { p.b.scales = nullptr; }},
-        {"a.scales is at", [](auto& p, auto&) { p.a.scales = off_by_one_byte(p.a.scales); }},
+        {"a.scales is at", [](auto& p, auto&) { p.a.scales = off_by(p.a.scales, 1); }},
         {"c is a null pointer", [](auto& p, auto&) { p.c = nullptr; }},
         {"c is the same memory as a", [](auto& p, auto&) { p.a.data = p.c; }},
         {"plan is 99", [](auto& p, auto&) { p.plan = 99; }},
@@ -95,7 +92,7 @@ TEST_SUITE("arguments") {
         {"too many tiles", [](auto& p) { p.rows = p.columns = p.to.row_stride = 1 << 23; }},
         {"to.scales overlap", [](auto& p) { p.to.scale_row_stride = 1; }},
         {"strides of from spread", [](auto& p) { p.from.row_stride = INT64_MAX; }},
-        {"from is at", [](auto& p) { p.from.data = off_by_one_byte(p.from.data); }},
+        {"from is at", [](auto& p) { p.from.data = off_by(p.from.data, 1); }},
         {"from is a null pointer", [](auto& p) { p.from.data = nullptr; }},
         {"to.scales is a null pointer", [](auto& p) { p.to.scales = nullptr; }},
         {"same memory", [](auto& p) { p.from.data = p.to.data; }},
@@ -134,20 +131,15 @@ TEST_SUITE("arguments") {
     narrow.to.scaling = TW_TENSOR_SCALE;
 
     cudaStream_t stream = nullptr;
-    cudaGraph_t graph = nullptr;
-    cudaGraphExec_t executable = nullptr;
     require_cuda(cudaStreamCreate(&stream), "create a stream");
-    require_cuda(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal), "start a graph");
-    CHECK(tw_quantise(&narrow, stream) == 0);
-    CHECK(tw_fp8_gemm(&product, workspace.data(), bytes, stream) == 0);
-    require_cuda(cudaStreamEndCapture(stream, &graph), "capture a graph");
-    require_cuda(cudaGraphInstantiate(&executable, graph, 0), "instantiate a graph");
-    require_cuda(cudaGraphLaunch(executable, stream), "launch a graph");
+    const Graph graph = capture(stream, [&] {
+      CHECK(tw_quantise(&narrow, stream) == 0);
+      CHECK(tw_fp8_gemm(&product, workspace.data(), bytes, stream) == 0);
+    });
+    require_cuda(cudaGraphLaunch(graph.get(), stream), "launch a graph");
     CHECK(call.fixture.judge().fault == "");
     CHECK(rounding.scales.to_host()[0] == 7.0f / 448);
     CHECK(e4m3_value(rounding.codes.to_host()[330]) == 448);
-    cudaGraphExecDestroy(executable);
-    cudaGraphDestroy(graph);
     cudaStreamDestroy(stream);
 
     product.b.scaling = 256;
@@ -159,13 +151,14 @@ TEST_SUITE("arguments") {
 }
 
 TEST_CASE("a card before Hopper is refused in words" * doctest::test_suite("card")) {
-  int generation = 0;
-  require_cuda(cudaDeviceGetAttribute(&generation, cudaDevAttrComputeCapabilityMajor, 0), "name the card");
+  const int generation = card_generation();
   const Call call;
   const Rounding rounding;
   const Status multiplied = fp8_gemm(call.arguments, call.workspace);
   const Status rounded = quantise(rounding.arguments);
-  CHECK(multiplied.message() == Contains(generation == 9 ? "" : "tw::fp8_gemm needs 9"));
-  CHECK(rounded.message() == Contains(generation >= 9 ? "" : "tw::quantise needs 9"));
+  CHECK(multiplied.ok() == (generation == 9));
+  CHECK(rounded.ok() == (generation >= 9));
+  if (!multiplied.ok()) CHECK(multiplied.message() == Contains("tw::fp8_gemm needs 9"));
+  if (!rounded.ok()) CHECK(rounded.message() == Contains("tw::quantise needs 9"));
   require_cuda(cudaDeviceSynchronize(), "finish");
 }

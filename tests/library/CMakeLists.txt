@@ -5,9 +5,8 @@ endif()
 tw_add_host_test(library_cost_model SOURCES cost_model_test.cpp LIBRARIES tw_library_planning)
 
 # One program, which also runs on a GPU, and then at larger sizes.
-tw_add_cuda_program(library_gemm SOURCES arguments_test.cpp plans_test.cpp streams_test.cpp strides_test.cpp ARCH 80
-                    LIBRARIES tw_bench_library tw::harness Threads::Threads)
-target_sources(library_gemm PRIVATE blackwell_test.cpp)
+tw_add_cuda_program(library_gemm ARCH 80 LIBRARIES tw_bench_library tw::harness Threads::Threads
+                    SOURCES arguments_test.cpp plans_test.cpp streams_test.cpp strides_test.cpp blackwell_test.cpp)
 target_compile_options(library_gemm PRIVATE -O0)
 foreach(suite IN ITEMS arguments plans sweep streams strides)
   tw_add_simulated_test(library_${suite} PROGRAM library_gemm ARCH 90 ARGS --test-suite=${suite})

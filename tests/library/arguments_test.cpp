@@ -3,6 +3,7 @@
 
 #include <functional>
 
+#include "../support/library_calls.hpp"
 #include "bench/library_gemm.hpp"
 #include "harness/device_vector.hpp"
 #include "harness/gemm_fixture.hpp"
@@ -12,6 +13,7 @@ using namespace tw;
 using doctest::Contains;
 using harness::Element;
 using harness::GemmFixture;
+using test::off_by;
 
 namespace {
 
@@ -29,9 +31,6 @@ TEST_SUITE("arguments") {
     const std::uint64_t untouched = fixture.digest();
     static constexpr int kNegative[] = {3, -1};
     static constexpr int kTooMany[] = {15, 6};
-    const auto off_by = [](auto* pointer, int bytes) {
-      return reinterpret_cast<decltype(pointer)>(reinterpret_cast<std::uintptr_t>(pointer) + bytes);
-    };
     const auto groups = [](GemmArguments& p, const int* rows) {
       p.batch = 2;
       p.a.batch_stride = p.b.batch_stride = p.c.batch_stride = 0;
@@ -47,7 +46,7 @@ TEST_SUITE("arguments") {
         {"no activation number 3", [](auto& p, auto&) { p.activation = static_cast<Activation>(3); }},
         {"b is a null pointer", [](auto& p, auto&) { p.b.data = nullptr; }},
         {"c is a null pointer", [](auto& p, auto&) { p.c.data = nullptr; }},
-        {"a is at", [&](auto& p, auto&) { p.a.data = off_by(p.a.data, 1); }},
+        {"a is at", [](auto& p, auto&) { p.a.data = off_by(p.a.data, 1); }},
         {"c is the same memory as a", [](auto& p, auto&) { p.a.data = p.c.data; }},
         {"elements of c overlap", [](auto& p, auto&) { p.c.row_stride = 23; }},
         {"elements of c overlap", [](auto& p, auto&) { p.batch = 2, p.c.batch_stride = 0; }},
@@ -58,7 +57,7 @@ TEST_SUITE("arguments") {
         {"a.batch_stride must be 0", [&](auto& p, auto&) { groups(p, kTooMany), p.a.batch_stride = 8; }},
         {"workspace has 100 bytes", [](auto&, auto& workspace) { workspace.bytes = 100; }},
         {"workspace is a null pointer", [](auto&, auto& workspace) { workspace.data = nullptr; }},
-        {"256-byte boundary", [&](auto&, auto& workspace) { workspace.data = off_by(workspace.data, 16); }},
+        {"256-byte boundary", [](auto&, auto& workspace) { workspace.data = off_by(workspace.data, 16); }},
     };
     for (const auto& [message, spoil] : cases) {
       GemmArguments arguments = bench::arguments_of(fixture.product());

@@ -1,4 +1,5 @@
 // On a B200, tw::gemm has chapter 19's kernel as a second plan.
+#include "../support/library_calls.hpp"
 #include "bench/library_gemm.hpp"
 #include "harness/device_vector.hpp"
 #include "harness/gemm_check.hpp"
@@ -6,16 +7,12 @@
 
 using namespace tw::harness;
 using tw::bench::plans_for;
+using tw::test::on_blackwell;
 
 namespace {
 
 constexpr GemmForm kBf16{Element::kBf16, Element::kBf16, true, true, 16};
 constexpr GemmCase kRagged{.m = 270, .n = 45, .k = 75, .alpha = 2, .beta = -1, .values = Values::kSmallIntegers};
-
-bool on_blackwell() {
-  cudaDeviceProp card{};
-  return cudaGetDeviceProperties(&card, 0) == cudaSuccess && card.major == 10 && card.minor == 0;
-}
 
 void check_plan(const GemmForm& form, const GemmCase& problem, int plan) {
   const GemmFixture fixture(form, problem);

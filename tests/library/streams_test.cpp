@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <thread>
 
+#include "../support/library_calls.hpp"
 #include "bench/library_gemm.hpp"
 #include "harness/device_vector.hpp"
 #include "harness/gemm_fixture.hpp"
@@ -35,31 +36,23 @@ struct SplitProduct {
 }  // namespace
 
 TEST_SUITE("streams") {
-  // Capture in this mode fails on any allocation or synchronisation, and on any launch in the default stream.
   TEST_CASE("a first call can be captured, runs only when the graph does, and repeats bit for bit") {
     const SplitProduct product;
     const std::uint64_t untouched = product.fixture.digest();
     cudaStream_t stream = nullptr;
-    cudaGraph_t graph = nullptr;
-    cudaGraphExec_t executable = nullptr;
     REQUIRE(cudaStreamCreate(&stream) == cudaSuccess);
-    REQUIRE(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal) == cudaSuccess);
-    require_ok(product.enqueue(stream));
-    REQUIRE(cudaStreamEndCapture(stream, &graph) == cudaSuccess);
-    REQUIRE(cudaGraphInstantiate(&executable, graph, 0) == cudaSuccess);
+    const tw::test::Graph graph = tw::test::capture(stream, [&] { require_ok(product.enqueue(stream)); });
     CHECK(product.fixture.digest() == untouched);
 
-    REQUIRE(cudaGraphLaunch(executable, stream) == cudaSuccess);
+    REQUIRE(cudaGraphLaunch(graph.get(), stream) == cudaSuccess);
     CHECK(product.fixture.fault() == "");
     const std::uint64_t first = product.fixture.digest();
     for (int repeat = 0; repeat < (simulated() ? 1 : 50); ++repeat) {
       product.fixture.reset_output();
       product.workspace.poison();
-      REQUIRE(cudaGraphLaunch(executable, stream) == cudaSuccess);
+      REQUIRE(cudaGraphLaunch(graph.get(), stream) == cudaSuccess);
       CHECK(product.fixture.digest() == first);
     }
-    cudaGraphExecDestroy(executable);
-    cudaGraphDestroy(graph);
     cudaStreamDestroy(stream);
   }
 
