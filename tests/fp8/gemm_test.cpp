@@ -20,6 +20,7 @@ std::set<std::string> check_every_plan(const Fp8Form& form, const Fp8Case& probl
   const Fp8Fixture fixture(form, problem);
   std::vector<tw::GemmPlan> plans;
   require_ok(tw::fp8_gemm_plans(arguments_of(form, fixture.product()), plans));
+  REQUIRE_FALSE(plans.empty());
   std::set<std::string> descriptions;
   for (int plan = 0; plan < std::ssize(plans); ++plan) {
     INFO(plans[plan].description);

@@ -101,12 +101,16 @@ TEST_CASE("powers of two always compose, if B repeats no index") {
   const auto all_powers = [](const Layout& layout, bool strides) {
     return std::ranges::all_of(layout, [&](Mode m) { return m.extent % 3 != 0 && (!strides || m.stride % 3 != 0); });
   };
+  int tried = 0;
   for (int round = 0; round < 2 * kRounds; ++round) {
     const Layout a = random.any();
     const Layout b = random.injective();
     INFO(to_string(a), " o ", to_string(b));
-    if (all_powers(a, false) && all_powers(b, true)) CHECK_NOTHROW(composition(a, b));
+    if (!all_powers(a, false) || !all_powers(b, true)) continue;
+    ++tried;
+    CHECK_NOTHROW(composition(a, b));
   }
+  CHECK(tried > 100);
 }
 
 TEST_CASE("a layout and its complement cover the target with no overlap and no gap") {
@@ -126,11 +130,16 @@ TEST_CASE("a layout and its complement cover the target with no overlap and no g
 
 TEST_CASE("the complement of any layout meets it nowhere, or is refused") {
   RandomLayouts random;
+  int answered = 0;
   for (int round = 0; round < kRounds; ++round) {
     const Layout layout = random.any();
     INFO(to_string(layout));
-    if (const auto rest = attempt([&] { return complement(layout, 64); })) CHECK(is_injective({filter(layout), *rest}));
+    const auto rest = attempt([&] { return complement(layout, 64); });
+    if (!rest) continue;
+    ++answered;
+    CHECK(is_injective({filter(layout), *rest}));
   }
+  CHECK(answered > 100);
 }
 
 TEST_CASE("inverses undo a layout") {

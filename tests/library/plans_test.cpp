@@ -29,6 +29,7 @@ std::string fault_of(const GemmForm& form, const GemmCase& problem, int plan = 0
 // Returns the plans' descriptions, end to end.
 std::string check_every_plan(const GemmForm& form, const GemmCase& problem) {
   const std::vector<tw::GemmPlan> plans = tw::bench::plans_for(form, problem);
+  REQUIRE_FALSE(plans.empty());
   std::string all;
   for (int plan = 0; plan < std::ssize(plans); ++plan) {
     INFO(describe(problem), ", type ", static_cast<int>(form.input), ", K-major ", form.a_k_major, form.b_k_major, ", ",

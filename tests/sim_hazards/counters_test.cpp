@@ -131,7 +131,9 @@ TEST_CASE("conflicts are charged to their source line, and opcodes are counted")
 
 TEST_CASE("the manual defines every counter") {
   const std::string manual = read_file(checkout_root() / "docs/simulator.md");
-  for (const auto& entry : SimulatedRun({TW_HAZARDS, "transposed_reads", "sound"}, {}).counters) {
+  const SimulatedRun run({TW_HAZARDS, "transposed_reads", "sound"}, {});
+  REQUIRE_FALSE(run.counters.empty());
+  for (const auto& entry : run.counters) {
     std::string name = entry.first;
     for (const std::string operation : {"_load_", "_store_"}) {
       if (contains(name, operation)) name.replace(name.find(operation), operation.size(), "_OP_");
