@@ -1,5 +1,5 @@
 tw_add_host_test(tiles SOURCES atom_layouts_test.cpp descriptor_test.cpp gemm_problem_test.cpp partition_test.cpp
-                 schedule_test.cpp tensor_test.cpp LIBRARIES tw::tiles)
+                 schedule_test.cpp tensor_test.cpp tile_order_test.cpp LIBRARIES tw::tiles)
 target_compile_options(tiles PRIVATE -O0)
 
 add_test(NAME include_directions
