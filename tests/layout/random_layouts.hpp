@@ -16,23 +16,23 @@ class RandomLayouts {
 
   int between(int lowest, int highest) { return lowest + static_cast<int>(engine_() % (highest - lowest + 1)); }
 
-  /// Any strides: overlapping, zero, and with `signs`, negative.
-  Layout any(bool signs = true) {
+  /// Any strides: overlapping, zero or negative.
+  Layout any() {
     std::vector<Mode> modes = extents();
     for (Mode& mode : modes) {
       constexpr std::int64_t kStrides[] = {0, 1, 1, 2, 2, 3, 4, 4, 5, 6, 8, 12, 16, 24};
       mode.stride = kStrides[between(0, 13)];
-      if (signs && between(0, 9) == 0) mode.stride = -mode.stride;
+      if (between(0, 9) == 0) mode.stride = -mode.stride;
     }
     return nest(modes);
   }
 
-  /// No offset twice, and each stride a multiple of the span below it. Without `gaps`, every offset below its size.
-  Layout injective(bool gaps = true) {
+  /// No offset twice, and each stride a multiple of the span below it.
+  Layout injective() {
     std::vector<Mode> modes = extents();
     std::int64_t span = 1;
     for (Mode& mode : modes) {
-      mode.stride = span * (gaps && between(0, 2) == 0 ? between(2, 3) : 1);
+      mode.stride = span * (between(0, 2) == 0 ? between(2, 3) : 1);
       span = mode.stride * mode.extent;
     }
     for (int i = 1; i < std::ssize(modes); ++i) std::swap(modes[i], modes[between(0, i)]);

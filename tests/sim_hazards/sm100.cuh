@@ -13,10 +13,8 @@
                ".sync.aligned.shared::cta.b32 [%0], %1;" ::"r"(shared_address(&(result))), \
                "r"(columns)                                                                \
                : "memory")
-#define DEALLOC(group, address, columns)                                                                     \
-  asm volatile("tcgen05.dealloc.cta_group::" #group ".sync.aligned.b32 %0, %1;" ::"r"(address), "r"(columns) \
-               : "memor"                                                                                     \
-                 "y")
+#define DEALLOC(group, address, count) \
+  asm volatile("tcgen05.dealloc.cta_group::" #group ".sync.aligned.b32 %0, %1;" ::"r"(address), "r"(count) : "memory")
 #define TMEM_LD(value, address) \
   asm volatile("tcgen05.ld.sync.aligned.32x32b.x1.b32 {%0}, [%1];" : "=r"(value) : "r"(address) : "memory")
 #define TMEM_ST(address, value) \

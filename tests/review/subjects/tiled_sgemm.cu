@@ -16,7 +16,7 @@ __global__ void sgemm(int M, int N, int K, float alpha, const float* A, const fl
   const int row = blockIdx.y * TILE + ty, col = blockIdx.x * TILE + tx;
   float sum = 0;
   for (int k0 = 0; k0 < K; k0 += TILE) {
-    As[ty][tx] = A[row * K + k0 + tx];  // mark: store A
+    As[ty][tx] = A[row * K + k0 + tx];
     Bs[tx][ty] = B[(k0 + ty) * N + col];
     __syncthreads();                                              // mark: first barrier
     for (int k = 0; k < TILE; ++k) sum += As[ty][k] * Bs[tx][k];  // mark: product </td><script>alert("&")</script>
