@@ -69,6 +69,16 @@ TEST_CASE("attention passes with its running maximum, and fails on large scores 
   CHECK(result_of(overflows, "queries=129") == "right");
 }
 
+TEST_CASE("attention on Hopper stands beside chapter 16's, which passes the sweep") {
+  const fs::path& root = checkout_root();
+  const Reviewed review({"--as", "attention", root / "common/review/capstones/hopper_attention.cu", "-I",
+                         root / "solutions", "-I", root / "common"});
+  CHECK_MESSAGE(review.status == 0, review.text);
+  const Json& comparison = review.json["comparison"];
+  CHECK_SAYS(comparison["capstone"].get<std::string>(), "chapter 16");
+  CHECK(comparison["ours"]["mma_flops"] == comparison["theirs"]["mma_flops"]);
+}
+
 TEST_CASE("the printed adapters compile, and a launcher that does nothing fails") {
   const TemporaryFolder folder;
   for (const std::string operation : {"gemm", "attention"}) {

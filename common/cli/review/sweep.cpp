@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <atomic>
 
-#include "cli/support/process.hpp"
+#include "cli/support/parallel.hpp"
 #include "cli/support/terminal.hpp"
 #include "cli/support/text.hpp"
 
@@ -143,15 +143,22 @@ class Sweep {
       review_.output += fmt::format("{}:\n{}", problems_[index].name, indent(answer.run.output, 2));
   }
 
+  /// Its module, and what it is in words.
+  std::pair<const char*, const char*> capstone_for(bool has_descriptors) const {
+    if (operation_ == "attention") {
+      if (has_descriptors) return {"hopper_attention", "chapter 16's attention, in bf16"};
+      return {"attention", "chapter 11's attention, in bf16"};
+    }
+    if (family_ == "fp32") return {"sgemm", "chapter 07's sgemm, with K-major A and B"};
+    if (has_descriptors) return {"hopper_gemm", "chapter 15's GEMM, in bf16 with K-major A and B"};
+    return {"mma_gemm", "chapter 09's GEMM, in bf16 with K-major A and B"};
+  }
+
   void compare(const std::vector<Launch>& launches) {
     if (launches.empty() || !std::ranges::all_of(launches, &Launch::completed)) return;
     const bool has_descriptors =
         std::ranges::any_of(launches, [](const Launch& launch) { return !launch.descriptors.empty(); });
-    const auto [module, capstone] =
-        operation_ == "attention" ? std::pair{"attention", "chapter 11's attention, in bf16"}
-        : family_ == "fp32"       ? std::pair{"sgemm", "chapter 07's sgemm, with K-major A and B"}
-        : has_descriptors         ? std::pair{"hopper_gemm", "chapter 15's GEMM, in bf16 with K-major A and B"}
-                                  : std::pair{"mma_gemm", "chapter 09's GEMM, in bf16 with K-major A and B"};
+    const auto [module, capstone] = capstone_for(has_descriptors);
     const fs::path ours = tools_ / fmt::format("{}.so", module);
     RunOptions options = options_;
     options.simulation.arch = "90";
