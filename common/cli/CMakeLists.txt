@@ -70,10 +70,12 @@ add_library(tw_cli STATIC
   support/files.cpp
   support/installed.cpp
   support/markup.cpp
+  support/parallel.cpp
   support/process.cpp
   support/report_file.cpp
   support/terminal.cpp
   support/text.cpp
+  support/unicode.cpp
 )
 target_include_directories(tw_cli PUBLIC "${PROJECT_SOURCE_DIR}/common")
 target_link_libraries(tw_cli PUBLIC fmt::fmt tw::tiles)

@@ -108,6 +108,7 @@ TEST_CASE("names stay text in a spreadsheet") {
   CHECK(csv_text("a \"b\"") == R"("a ""b""")");
   CHECK(student_names({"a/Ann.zip", "b/ann.ZIP", "c/\x1B[2J\xFF\n.zip", "d/...zip"}) ==
         std::vector<std::string>{"Ann", "ann (2)", "\xEF\xBF\xBD[2J\xEF\xBF\xBD ", "unnamed"});
+  CHECK(student_names({"Ann\xE2\x80\x8F.zip"}).front() == "Ann\xEF\xBF\xBD");  // It would turn a row of marks around.
 }
 
 TEST_CASE("records of version 1 are read") {

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "../cli/scratch_checkout.hpp"
+#include "cli/support/unicode.hpp"
 
 using namespace tw::cli;
 using namespace tw::cli::review;

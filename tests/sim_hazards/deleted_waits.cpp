@@ -8,7 +8,7 @@
 #include <mutex>
 
 #include "cli/course/course.hpp"
-#include "cli/support/process.hpp"
+#include "cli/support/parallel.hpp"
 #include "cli/support/text.hpp"
 #include "simulated_run.hpp"
 

@@ -4,13 +4,13 @@
 
 #include <random>
 
-#include "cli/classroom/records.hpp"
 #include "cli/command.hpp"
 #include "cli/running/build.hpp"
 #include "cli/running/diagnosis.hpp"
 #include "cli/running/json.hpp"
 #include "cli/support/environment.hpp"
 #include "cli/support/text.hpp"
+#include "cli/support/unicode.hpp"
 #include "sim/runtime/journal.hpp"
 
 namespace tw::cli {
@@ -64,7 +64,8 @@ class Attempt {
  private:
   bool stop(Status status, const std::string& feedback) {
     mark_.status = status;
-    mark_.feedback = printable(replace_all(feedback, (shop_.tree() / "").string(), "").substr(0, kLongestFeedback));
+    const std::string relative = replace_all(feedback, (shop_.tree() / "").string(), "");
+    mark_.feedback = printable(relative.substr(0, kLongestFeedback), Controls::kReplaced);
     return false;
   }
 

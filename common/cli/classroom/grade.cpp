@@ -10,8 +10,10 @@
 #include "cli/classroom/records.hpp"
 #include "cli/classroom/reports.hpp"
 #include "cli/running/launcher.hpp"
+#include "cli/support/parallel.hpp"
 #include "cli/support/terminal.hpp"
 #include "cli/support/text.hpp"
+#include "cli/support/unicode.hpp"
 
 namespace tw::cli {
 namespace {
@@ -72,7 +74,7 @@ class MarkBook {
 
   /// Safe to call from several threads. Returns how many marks are in.
   std::size_t enter(std::size_t student, std::size_t exercise, Mark mark) {
-    mark.feedback = printable(mark.feedback);
+    mark.feedback = printable(mark.feedback, Controls::kReplaced);
     const std::scoped_lock lock(mutex_);
     sheets_[student].rows[exercise].mark = std::move(mark);
     write_sheet(sheets_[student]);

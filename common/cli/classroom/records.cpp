@@ -121,20 +121,4 @@ std::string gradescope_results(const Sheet& sheet) {
                {"tests", tests}});
 }
 
-std::string printable(const std::string& text) {
-  const std::string replacement = "\xEF\xBF\xBD";
-  const std::string valid = Json::parse(dump(text));
-  std::string shown;
-  for (std::size_t i = 0; i < valid.size(); ++i) {
-    const auto byte = static_cast<unsigned char>(valid[i]);
-    if (byte == 0xEF && (valid.compare(i + 1, 2, "\xBF\xBE") == 0 || valid.compare(i + 1, 2, "\xBF\xBF") == 0)) {
-      shown += replacement;  // XML has no U+FFFE or U+FFFF.
-      i += 2;
-    } else {
-      shown += (byte < ' ' && byte != '\t' && byte != '\n') || byte == 0x7F ? replacement : std::string(1, valid[i]);
-    }
-  }
-  return shown;
-}
-
 }  // namespace tw::cli

@@ -32,7 +32,4 @@ void write_mark(const fs::path& file, const Mark& mark);
 /// Gradescope's results.json.
 std::string gradescope_results(const Sheet& sheet);
 
-/// Replaces what is not UTF-8, and control characters other than tabs and line ends, with U+FFFD.
-std::string printable(const std::string& text);
-
 }  // namespace tw::cli

@@ -23,8 +23,6 @@ using Words = std::vector<std::string>;
 
 constexpr std::size_t kKeptOutput = 256 << 10;
 constexpr std::uint64_t kWallPerCpuSecond = 10;  // So that a busy machine fails nobody.
-constexpr int kTimedOut = 124;                   // The status of timeout(1).
-constexpr int kSignalled = 128;
 constexpr int kMostCards = 16;
 
 // Output goes to a file, whose size the kernel limits, and which no stray child can hold open against us. timeout(1)
@@ -38,8 +36,6 @@ wait "$!"
 status=$?
 kill -s KILL -- "-$!" 2>/dev/null
 echo "ended with $status")";
-
-void append(Words& words, const Words& more) { words.insert(words.end(), more.begin(), more.end()); }
 
 enum class Sight { kHidden, kReadable, kWritable };
 

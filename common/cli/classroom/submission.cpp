@@ -5,10 +5,10 @@
 #include <algorithm>
 
 #include "cli/classroom/archive.hpp"
-#include "cli/classroom/records.hpp"
 #include "cli/classroom/source_scan.hpp"
 #include "cli/command.hpp"
 #include "cli/support/text.hpp"
+#include "cli/support/unicode.hpp"
 
 namespace tw::cli {
 namespace {
@@ -230,7 +230,8 @@ std::vector<std::string> student_names(const std::vector<fs::path>& paths) {
   for (const fs::path& given : paths) {
     const fs::path path = (fs::absolute(given) / "").lexically_normal().parent_path();
     std::string stem = (fs::is_directory(path) ? path.filename() : path.stem()).string();
-    stem = printable(printable(replace_all(replace_all(stem, "\n", " "), "\t", " ")).substr(0, kLongestName));
+    stem = printable(replace_all(replace_all(stem, "\n", " "), "\t", " "), Controls::kReplaced);
+    stem = printable(stem.substr(0, kLongestName));  // The cut may split a character.
     if (stem.find_first_not_of('.') == std::string::npos) stem = "unnamed";
     std::string name = stem;
     for (int copy = 2; !taken.insert(lower_case(name)).second; ++copy) name = fmt::format("{} ({})", stem, copy);

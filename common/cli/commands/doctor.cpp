@@ -6,6 +6,7 @@
 #include "cli/commands/commands.hpp"
 #include "cli/running/build.hpp"
 #include "cli/running/gpu.hpp"
+#include "cli/support/parallel.hpp"
 #include "cli/support/process.hpp"
 #include "cli/support/terminal.hpp"
 #include "cli/support/text.hpp"

@@ -11,14 +11,14 @@
 #include "cli/commands/commands.hpp"
 #include "cli/running/json.hpp"
 #include "cli/running/simulation.hpp"
+#include "cli/support/process.hpp"
 #include "cli/support/report_file.hpp"
+#include "cli/support/text.hpp"
 
 namespace tw::cli {
 namespace {
 
 using Event = sim::Journal::Event;
-
-constexpr int kSignalled = 128;  // Added to the signal that ended a program, as a shell does.
 
 volatile std::sig_atomic_t child = 0;
 
@@ -29,20 +29,14 @@ struct SimArguments {
   std::vector<std::string> command;
 };
 
-std::string counted(std::uint64_t count, const char* one, const char* many) {
-  return std::to_string(count) + " " + (count == 1 ? one : many);
-}
-
 std::string summary(const sim::Journal& journal, int status) {
   std::string line = journal.verdict() == "incomplete" ? "cannot tell" : std::string(journal.verdict());
-  line += ": " + counted(journal.count(Event::kLaunch), "launch", "launches") + ", " +
-          counted(journal.count(Event::kError), "error", "errors") + ", " +
-          counted(journal.count(Event::kWarning), "warning", "warnings");
+  line += ": " + count_of(journal.count(Event::kLaunch), "launch", "launches") + ", " +
+          count_of(journal.count(Event::kError), "error") + ", " + count_of(journal.count(Event::kWarning), "warning");
   if (journal.count(Event::kCannotTell) + journal.count(Event::kBadInput) > 0)
     return line + "; the run was stopped early";
   if (journal.interrupted()) line += "; a launch was cut short";
-  if (status > kSignalled && status < kSignalled + 32)
-    return line + "; the program died (" + strsignal(status - kSignalled) + ")";
+  if (const char* signal = fatal_signal(status)) return line + "; the program died (" + signal + ")";
   if (status != 0) return line + "; the program failed with exit code " + std::to_string(status);
   return journal.count(Event::kLaunch) == 0 ? line + "; no kernel ran, so nothing was checked" : line;
 }

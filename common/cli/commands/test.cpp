@@ -3,6 +3,7 @@
 #include "cli/commands/commands.hpp"
 #include "cli/running/build.hpp"
 #include "cli/running/test_needs.hpp"
+#include "cli/support/parallel.hpp"
 #include "cli/support/process.hpp"
 
 namespace tw::cli {

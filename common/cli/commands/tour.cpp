@@ -9,6 +9,7 @@
 #include "cli/running/checker.hpp"
 #include "cli/running/gpu.hpp"
 #include "cli/running/presentation.hpp"
+#include "cli/support/parallel.hpp"
 #include "cli/support/terminal.hpp"
 #include "cli/support/text.hpp"
 

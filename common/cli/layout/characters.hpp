@@ -17,6 +17,6 @@ struct Character {
 std::vector<Character> read_characters(std::string_view text);
 
 /// `text` with control characters turned to spaces and broken UTF-8 to U+FFFD: fit for a terminal or for XML.
-std::string printable(std::string_view text);
+std::string on_one_line(std::string_view text);
 
 }  // namespace tw::cli::calculator

@@ -54,7 +54,7 @@ class Parser {
   [[noreturn]] void unexpected(const std::string& wanted) {
     if (peek() == kEnd) throw Refusal(fmt::format("expected {}, but the text ends", wanted), column());
     const std::string_view found = characters_[position_].bytes;
-    if (printable(found) != found) {
+    if (on_one_line(found) != found) {
       throw Refusal(fmt::format("byte 0x{:02X} is not UTF-8 text", static_cast<unsigned char>(found[0])), column());
     }
     if (at() == '?') throw Refusal("'?' stands for a run-time value: write a number in its place", column());
@@ -230,7 +230,7 @@ std::string point_at(std::string_view text, int column) {
   std::string line = first > 0 ? "..." : "";
   std::size_t indent = line.size();
   for (int i = first; i < end; ++i) {
-    const std::string shown = printable(characters[i].bytes);
+    const std::string shown = on_one_line(characters[i].bytes);
     line += shown;
     if (i < column - 1) indent += cells_of(shown);
   }

@@ -167,7 +167,7 @@ std::string paint_access(const Access& access, const Offsets& offsets, Cells& ce
     for (const std::int64_t i : access.indices[lane]) {
       cells[i] = lit[i];
       if (global) {
-        const std::int64_t sector = offsets[i] * access.element_bytes / 32;
+        const std::int64_t sector = offsets[i] * access.element_bytes / kSectorBytes;
         cells[i].paint = {Kind::kGroup, sector};
         cells[i].note = fmt::format("s{}", sector);
       }

@@ -71,7 +71,7 @@ int widest(const std::vector<std::string>& texts, int size) {
   return width;
 }
 
-std::string escaped(std::string_view text) { return escape_markup(printable(text)); }
+std::string escaped(std::string_view text) { return escape_markup(on_one_line(text)); }
 
 /// Starts an element at a position. This runs for every cell, and is several times quicker than formatting.
 std::string& add_element(std::string& svg, const char* opening, int x, int y) {
@@ -207,7 +207,7 @@ class PanelDrawing {
 
 std::string to_svg(const Picture& picture) {
   std::string body = group(fmt::format(R"(fill="{}" font-size="{}" font-weight="bold")", kGrey, kTitleSize),
-                           text_at(kMargin, kMargin + 13, printable(picture.title)));
+                           text_at(kMargin, kMargin + 13, on_one_line(picture.title)));
   int right = kMargin + std::max(text_width(picture.title, kTitleSize), text_width(picture.legend, kAxisSize));
   int x = kMargin;
   int y = kMargin + 26;

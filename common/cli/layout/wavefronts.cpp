@@ -15,8 +15,6 @@ namespace {
 using Kind = Instruction::Kind;
 using Addresses = std::vector<std::int64_t>;
 
-constexpr int kSectorBytes = 32;
-
 /// Whether all lanes i and i ^ `distance` share an address. An idle lane matches any.
 bool partners_match(const Addresses& addresses, std::size_t distance) {
   for (std::size_t lane = 0; lane < addresses.size(); ++lane) {

@@ -11,6 +11,7 @@ namespace tw::cli::calculator {
 inline constexpr int kWarpSize = 32;
 inline constexpr int kBanks = 32;
 inline constexpr int kBankBytes = 4;
+inline constexpr int kSectorBytes = 32;
 
 /// A memory instruction of one warp.
 struct Instruction {

@@ -8,7 +8,7 @@
 #include "cli/command.hpp"
 #include "cli/running/checker.hpp"
 #include "cli/support/markup.hpp"
-#include "cli/support/process.hpp"
+#include "cli/support/parallel.hpp"
 #include "cli/support/text.hpp"
 
 namespace tw::cli {

@@ -6,6 +6,7 @@
 
 #include "cli/review/ptxas.hpp"
 #include "cli/running/diagnosis.hpp"
+#include "cli/support/parallel.hpp"
 #include "cli/support/process.hpp"
 #include "cli/support/text.hpp"
 
@@ -13,8 +14,6 @@ namespace tw::cli::review {
 namespace {
 
 using Words = std::vector<std::string>;
-
-void append(Words& words, const Words& more) { words.insert(words.end(), more.begin(), more.end()); }
 
 Finding note(std::string kind, std::string message) {
   return {.kind = std::move(kind), .severity = Severity::kNote, .message = std::move(message)};

@@ -24,9 +24,6 @@ std::string number(std::uint64_t value) { return with_commas(static_cast<double>
 std::string shortened(const std::string& text, std::size_t most) {
   return text.size() > most ? text.substr(0, most) + "..." : text;
 }
-std::string counted(std::uint64_t count, const char* one, const char* many) {
-  return number(count) + " " + (count == 1 ? one : many);
-}
 
 Cell cell(const std::string& text) { return text.empty() ? Cell{} : Cell{Line{{text}}}; }
 
@@ -177,7 +174,7 @@ class Writer {
   void write_kernel(const Kernel& kernel, const Launch& launch) {
     add(Kind::kHeading, "Kernel " + shortened(kernel.name, kLongestName));
     add(Kind::kParagraph,
-        fmt::format("{}. {} {} of {}{}{}.", counted(kernel.launches, "launch", "launches"),
+        fmt::format("{}. {} {} of {}{}{}.", count_of(kernel.launches, "launch", "launches"),
                     kernel.launches == 1 ? "It has" : "The one described has", extent_of(launch.grid, "block"),
                     extent_of(launch.block, "thread"),
                     volume(launch.cluster) > 1 ? ", in clusters of " + extent_text(launch.cluster) : "",
@@ -296,7 +293,7 @@ std::vector<Block> document_of(const Review& review) { return Writer(review).wri
 std::string summary_of(const Review& review) {
   if (!review.is_built) return "not reviewed: it does not build";
   return fmt::format("{}: {}, {}, {}", review.verdict() == "incomplete" ? "cannot tell" : review.verdict(),
-                     counted(review.launches, "launch", "launches"), count_of(review.count(Severity::kError), "error"),
+                     count_of(review.launches, "launch", "launches"), count_of(review.count(Severity::kError), "error"),
                      count_of(review.count(Severity::kWarning), "warning"));
 }
 

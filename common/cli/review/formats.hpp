@@ -16,10 +16,6 @@ std::string as_sarif(const Review& review, const fs::path& chapters);
 /// One page with the annotated source, which loads nothing and runs no script.
 std::string as_html(const Review& review, const fs::path& chapters);
 
-/// Valid UTF-8 that does nothing but show: bytes of other encodings become U+FFFD, and control characters, those that
-/// reorder text included, are spelled out. Tabs and newlines stay.
-std::string printable(std::string_view text);
-
 /// A path with all but its slashes and unreserved characters percent-encoded.
 std::string uri_path(std::string_view path);
 

@@ -8,6 +8,7 @@
 #include "cli/review/formats.hpp"
 #include "cli/support/markup.hpp"
 #include "cli/support/text.hpp"
+#include "cli/support/unicode.hpp"
 
 namespace tw::cli::review {
 namespace {

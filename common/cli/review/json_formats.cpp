@@ -2,13 +2,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <bit>
 #include <cctype>
 #include <nlohmann/json.hpp>
 #include <set>
 
 #include "cli/review/document.hpp"
 #include "cli/review/formats.hpp"
+#include "cli/support/unicode.hpp"
 
 namespace tw::cli::review {
 namespace {
@@ -211,23 +211,6 @@ std::string as_sarif(const Review& review, const fs::path& chapters) {
       {{"$schema", "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"},
        {"version", "2.1.0"},
        {"runs", Json::array({run})}});
-}
-
-std::string printable(std::string_view text) {
-  const bool is_ascii = std::ranges::all_of(text, [](unsigned char byte) { return byte < 0x80; });
-  const std::string valid = is_ascii ? std::string(text) : Json::parse(dumped(text)).get<std::string>();
-  std::string shown;
-  for (std::size_t at = 0, length = 0; at < valid.size(); at += length) {
-    const auto lead = static_cast<unsigned char>(valid[at]);
-    length = std::max(std::countl_one(lead), 1);
-    char32_t code = length == 1 ? lead : lead & (0x7f >> length);
-    for (std::size_t i = 1; i < length; ++i) code = code << 6 | (valid[at + i] & 0x3f);
-    const bool controls = (code < 0x20 && code != '\t' && code != '\n') || (code >= 0x7f && code < 0xa0);
-    const bool reorders = code == 0x061c || code == 0x200e || code == 0x200f || (code >= 0x2028 && code <= 0x202e) ||
-                          (code >= 0x2066 && code <= 0x2069);
-    shown += controls || reorders ? fmt::format("<U+{:04X}>", std::uint32_t{code}) : valid.substr(at, length);
-  }
-  return shown;
 }
 
 std::string uri_path(std::string_view path) {

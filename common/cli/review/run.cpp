@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <csignal>
-#include <cstring>
 #include <nlohmann/json.hpp>
 
 #include "cli/support/process.hpp"
@@ -16,7 +15,6 @@ namespace {
 using Json = nlohmann::json;
 using Event = sim::Journal::Event;
 
-constexpr int kSignalled = 128;
 constexpr std::chrono::seconds kTimeToReport{3};  // For a launch that is stopped at the limit.
 
 SourceLine source_of(const Json& object) {
@@ -78,10 +76,10 @@ Launch launch_of(const Json& object) {
 }
 
 Finding failure_of(const ProcessResult& result) {
-  const bool died = result.status > kSignalled && result.status < kSignalled + 32;
+  const char* signal = fatal_signal(result.status);
   Finding finding{.kind = "program-failed",
-                  .message = died ? fmt::format("The program died: {}.", strsignal(result.status - kSignalled))
-                                  : fmt::format("The program ended with exit code {}.", result.status)};
+                  .message = signal != nullptr ? fmt::format("The program died: {}.", signal)
+                                               : fmt::format("The program ended with exit code {}.", result.status)};
   if (result.status == kSignalled + SIGSEGV)
     finding.cure = "Look for host code that reads through a device pointer, or runs off an array.";
   return finding;

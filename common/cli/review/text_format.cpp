@@ -7,6 +7,7 @@
 #include "cli/review/formats.hpp"
 #include "cli/support/terminal.hpp"
 #include "cli/support/text.hpp"
+#include "cli/support/unicode.hpp"
 
 namespace tw::cli::review {
 namespace {

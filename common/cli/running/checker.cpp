@@ -10,6 +10,7 @@
 #include "cli/running/diagnosis.hpp"
 #include "cli/running/gpu.hpp"
 #include "cli/running/launcher.hpp"
+#include "cli/support/parallel.hpp"
 #include "cli/support/process.hpp"
 #include "cli/support/terminal.hpp"
 #include "cli/support/text.hpp"

@@ -7,7 +7,6 @@
 namespace tw::cli {
 namespace {
 
-constexpr int kTimedOut = 124;  // The status of timeout(1).
 const std::string kStarted = "tw: the launcher has started the program";
 
 /// The variables go on the command line, since a scheduler need not pass ours on.

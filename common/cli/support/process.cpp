@@ -1,15 +1,12 @@
 #include "cli/support/process.hpp"
 
 #include <fmt/format.h>
-#include <sched.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include <atomic>
 #include <cstdlib>
-#include <mutex>
+#include <cstring>
 #include <reproc++/drain.hpp>
-#include <thread>
 
 #include "cli/command.hpp"
 
@@ -87,26 +84,8 @@ int run_attached(const std::vector<std::string>& arguments, const ProcessOptions
   return process.wait(reproc::infinite).first;
 }
 
-int usable_cores() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-}
-
-void parallel_for(std::size_t count, const std::function<void(std::size_t)>& work, int jobs) {
-  std::atomic<std::size_t> next = 0;
-  std::exception_ptr failure;
-  std::once_flag failed;
-  const auto worker = [&] {
-    try {
-      for (std::size_t index = next++; index < count; index = next++) work(index);
-    } catch (...) {
-      std::call_once(failed, [&] { failure = std::current_exception(); });
-    }
-  };
-  std::vector<std::thread> threads(std::min<std::size_t>(count, jobs));
-  for (std::thread& thread : threads) thread = std::thread(worker);
-  for (std::thread& thread : threads) thread.join();
-  if (failure) std::rethrow_exception(failure);
+const char* fatal_signal(int status) {
+  return status > kSignalled && status < kSignalled + 32 ? strsignal(status - kSignalled) : nullptr;
 }
 
 }  // namespace tw::cli

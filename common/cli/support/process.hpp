@@ -9,6 +9,9 @@
 
 namespace tw::cli {
 
+inline constexpr int kSignalled = 128;  ///< Added to the signal that ended a program, as a shell does.
+inline constexpr int kTimedOut = 124;   ///< The status of timeout(1).
+
 struct ProcessOptions {
   std::map<std::string, std::string> environment = {};  ///< Added to ours.
   std::string folder = {};                              ///< Where it runs; ours if empty.
@@ -18,7 +21,7 @@ struct ProcessOptions {
 };
 
 struct ProcessResult {
-  int status = 0;  ///< The exit code, or 128 plus the signal that ended the process.
+  int status = 0;  ///< The exit code, or kSignalled plus the signal that ended the process.
   bool timed_out = false;
   std::string output;  ///< The middle of a very long output is dropped.
 };
@@ -29,10 +32,7 @@ ProcessResult run_process(const std::vector<std::string>& arguments, const Proce
 /// Runs a program on our own stdin, stdout and stderr, and returns its status.
 int run_attached(const std::vector<std::string>& arguments, const ProcessOptions& options = {});
 
-/// The number of cores that this process may use.
-int usable_cores();
-
-/// Calls `work` for 0 to count - 1 on so many threads, and rethrows the first exception.
-void parallel_for(std::size_t count, const std::function<void(std::size_t)>& work, int jobs = usable_cores());
+/// What ended a process with this status, such as "Segmentation fault"; null if it was no signal.
+const char* fatal_signal(int status);
 
 }  // namespace tw::cli

@@ -38,6 +38,10 @@ std::vector<std::string> split_lines(std::string_view text) {
   return lines;
 }
 
+void append(std::vector<std::string>& words, const std::vector<std::string>& more) {
+  words.insert(words.end(), more.begin(), more.end());
+}
+
 std::string join(const std::vector<std::string>& parts, std::string_view separator) {
   std::string joined;
   for (const std::string& part : parts) {
@@ -116,7 +120,8 @@ std::string with_commas(double value) {
   return digits;
 }
 
-std::string count_of(std::size_t count, std::string_view noun) {
+std::string count_of(std::size_t count, std::string_view noun, std::string_view plural) {
+  if (count != 1 && !plural.empty()) return fmt::format("{} {}", count, plural);
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 

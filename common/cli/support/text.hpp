@@ -9,6 +9,7 @@ namespace tw::cli {
 /// The lines of a text, without their LF or CRLF.
 std::vector<std::string> split_lines(std::string_view text);
 
+void append(std::vector<std::string>& words, const std::vector<std::string>& more);
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
 std::string_view trim(std::string_view text);
 bool contains(std::string_view text, std::string_view part);
@@ -36,8 +37,8 @@ std::string normalise_newlines(std::string_view text);
 /// A whole number such as "1,048,576".
 std::string with_commas(double value);
 
-/// "1 error", "2 errors".
-std::string count_of(std::size_t count, std::string_view noun);
+/// "1 error", "2 errors". `plural` is for a noun that takes more than an s.
+std::string count_of(std::size_t count, std::string_view noun, std::string_view plural = {});
 
 /// The candidate that the fewest typing mistakes would turn into `word`; empty if none is close.
 std::string closest_match(std::string_view word, const std::vector<std::string>& candidates);
