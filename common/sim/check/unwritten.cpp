@@ -54,7 +54,7 @@ void report_unwritten(Warp& warp, unsigned lane, const Buffer& buffer, uint64_t 
 void UnwrittenValues::loaded(Warp& warp, const Operand& target, unsigned lane, const Buffer& buffer, uint64_t address) {
   taints_.resize(warp.launch().program().register_ids);
   taints_[target.id].add(lane_bit(lane), origin_of(warp, lane, buffer, address));
-  warp.inspect_all(true);
+  warp.inspect_all();
 }
 
 void UnwrittenValues::stored(Warp& warp, const Operand& source, const PerLane<uint64_t>& addresses, unsigned offset,

@@ -131,12 +131,7 @@ void arrive_at_barrier(Warp& warp, unsigned id, uint32_t threads, BarrierAction 
 }
 
 void arrive_at_warp_barrier(Warp& warp, LaneMask lanes, LaneMask members) {
-  if (const LaneMask strangers = lanes & ~members; strangers != 0) {
-    warp.report("member-mask", first_lane(strangers),
-                "Lane " + std::to_string(first_lane(strangers)) + " executes this with the member mask " +
-                    hex(members) + ", which leaves it out.",
-                "Name every lane that takes part in the mask, and keep the others away.");
-  }
+  if (const LaneMask strangers = lanes & ~members; strangers != 0) warp.report_stranger(first_lane(strangers), members);
   complete_warp_barrier(warp, members, lanes);
 }
 

@@ -6,6 +6,7 @@
 
 #include "check/deadlock.hpp"
 #include "exec/address.hpp"
+#include "exec/card.hpp"
 #include "exec/deadline.hpp"
 #include "exec/launch.hpp"
 #include "exec/warp_state.hpp"
@@ -25,10 +26,11 @@ constexpr uint64_t kMaxPollingSteps = 20'000'000;
 
 /// An upper bound, since PTX does not say how many registers ptxas will use.
 uint64_t ctas_per_sm(const Launch& launch) {
-  const uint64_t shared_per_sm = (launch.options().arch == 80 ? 164 : 228) << 10;
-  const uint64_t shared = launch.kernel().static_shared_bytes + launch.config().dynamic_shared_bytes + 1024;
-  return std::clamp<uint64_t>(
-      std::min(2048 / round_up(launch.config().block.count(), kWarpSize), shared_per_sm / shared), 1, 32);
+  const uint64_t shared =
+      launch.kernel().static_shared_bytes + launch.config().dynamic_shared_bytes + Card::kReservedSharedBytes;
+  const uint64_t by_shared = card_of(launch.options().arch)->shared_bytes_per_sm / shared;
+  const uint64_t by_threads = Card::kThreadsPerSm / round_up(launch.config().block.count(), kWarpSize);
+  return std::clamp<uint64_t>(std::min(by_threads, by_shared), 1, Card::kBlocksPerSm);
 }
 
 }  // namespace

@@ -91,7 +91,14 @@ void Warp::report(const char* kind, unsigned lane, const std::string& message, c
 
 void Warp::stop(Outcome outcome, const std::string& reason) { throw Stop(outcome, reason, current_); }
 
-void Warp::inspect_all(bool on) { slow_flags_ = kSlowFlags | (on ? Instruction::kAny : 0); }
+void Warp::inspect_all() { slow_flags_ = kSlowFlags | Instruction::kAny; }
+
+void Warp::report_stranger(unsigned lane, LaneMask members) {
+  report(
+      "member-mask", lane,
+      "Lane " + std::to_string(lane) + " executes this with the member mask " + hex(members) + ", which leaves it out.",
+      "Name every lane that takes part in the mask, and keep the others away.");
+}
 
 size_t Warp::register_hash() const {
   const auto hash = [](const void* data, size_t bytes) {
@@ -165,10 +172,7 @@ bool Warp::converge(const Instruction& in) {
     const uint32_t* masks = read<uint32_t>(in.operands.back());
     if (absent != 0) waiting &= lanes_with_bits(masks, absent);
     if (const LaneMask strangers = active_ & ~lanes_in_own_mask(masks); strangers != 0) {
-      report("member-mask", first_lane(strangers),
-             "Lane " + std::to_string(first_lane(strangers)) + " executes this with the member mask " +
-                 hex(masks[first_lane(strangers)]) + ", which leaves it out.",
-             "Name every lane that takes part in the mask, and keep the others away.");
+      report_stranger(first_lane(strangers), masks[first_lane(strangers)]);
     }
   } else if (in.has(Instruction::kWholeWarp) && absent == 0 && alive_ != kAllLanes) {
     report("incomplete-warp", first_lane(active_),

@@ -108,6 +108,8 @@ class Warp {
   /// Reports a fault at the current instruction, for one lane. The launch goes on.
   void report(const char* kind, unsigned lane, const std::string& message, const char* cure,
               Severity severity = Severity::kError);
+  /// Reports a lane that takes part in the current instruction, although its member mask leaves it out.
+  void report_stranger(unsigned lane, LaneMask members);
   /// Ends the launch. `reason` is for the outcomes that mean "cannot tell"; the others follow a report.
   [[noreturn]] void stop(Outcome outcome, const std::string& reason = {});
   /// @}
@@ -161,8 +163,8 @@ class Warp {
   [[nodiscard]] unsigned index() const { return index_; }
   /// Everything else that it owns: local memory, clocks, asynchronous work.
   [[nodiscard]] WarpState& state() const { return *state_; }
-  /// Makes the interpreter show every instruction to the check of unwritten values, or stop doing so.
-  void inspect_all(bool on);
+  /// Makes the interpreter show every instruction to the check of unwritten values.
+  void inspect_all();
 
  private:
   static constexpr uint16_t kSlowFlags =

@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include "runtime/card.hpp"
+#include "exec/card.hpp"
 #include "runtime/registry.hpp"
 
 namespace tw::sim {

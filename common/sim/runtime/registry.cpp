@@ -1,7 +1,7 @@
 #include "runtime/registry.hpp"
 
+#include "exec/card.hpp"
 #include "runtime/api_error.hpp"
-#include "runtime/card.hpp"
 #include "runtime/fatbin.hpp"
 
 namespace tw::sim {

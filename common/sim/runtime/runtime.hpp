@@ -7,9 +7,9 @@
 #include <memory>
 #include <mutex>
 
+#include "exec/card.hpp"
 #include "exec/device.hpp"
 #include "runtime/api_error.hpp"
-#include "runtime/card.hpp"
 #include "runtime/registry.hpp"
 #include "runtime/report.hpp"
 #include "runtime/streams.hpp"

@@ -4,8 +4,8 @@
 
 #include <cuda.h>
 
+#include "exec/card.hpp"
 #include "exec/tensor_map.hpp"
-#include "runtime/card.hpp"
 
 namespace tw::sim {
 
