@@ -5,13 +5,7 @@ foreach(arch IN ITEMS 80 90 90a 100a)
   target_link_libraries(tw_bench_kernels_${arch} PRIVATE tw::fixtures)
   tw_target_cuda(tw_bench_kernels_${arch} ${arch})
 endforeach()
-target_sources(tw_bench_kernels_80 PRIVATE kernels_epilogues.cu)
-target_sources(tw_bench_kernels_80 PRIVATE kernels_scheduled.cu)
-target_sources(tw_bench_kernels_80 PRIVATE kernels_shared_sgemm.cu)
-target_sources(tw_bench_kernels_80 PRIVATE kernels_mma.cu)
-target_sources(tw_bench_kernels_80 PRIVATE kernels_registers.cu)
-target_sources(tw_bench_kernels_80 PRIVATE kernels_rows.cu)
-target_sources(tw_bench_kernels_90a PRIVATE kernels_wgmma.cu)
+target_sources(tw_bench_kernels_80 PRIVATE kernels_epilogues.cu kernels_registers.cu kernels_rows.cu kernels_scheduled.cu)
 
 # Apart, since the tour does not time them.
 add_library(tw_bench_kernels_microscaled OBJECT kernels_microscaled.cu)
@@ -34,11 +28,11 @@ target_link_libraries(tw_ladder PRIVATE tw_bench_runner tw::warnings)
 add_library(tw_bench_library STATIC gemm_shape.cpp library_fp8.cpp library_gemm.cpp library_sparse.cpp)
 target_link_libraries(tw_bench_library PUBLIC tw::kernels tw::fixtures PRIVATE fmt::fmt tw::warnings)
 
-add_executable(tw_bench main.cpp attention_rows.cpp fp8_contest.cpp library_rows.cpp sparse_contest.cpp torch_contest.cpp)
+add_executable(tw_bench main.cpp attention_rows.cpp fp8_contest.cpp library_rows.cpp microscaled_contest.cpp
+               sparse_contest.cpp torch_contest.cpp)
 set_target_properties(tw_bench PROPERTIES OUTPUT_NAME tw-bench)
-target_link_libraries(tw_bench PRIVATE tw_bench_runner tw_bench_library nlohmann_json::nlohmann_json reproc++ tw::warnings)
-target_sources(tw_bench PRIVATE microscaled_contest.cpp)
-target_link_libraries(tw_bench PRIVATE tw_bench_kernels_microscaled)
+target_link_libraries(tw_bench PRIVATE tw_bench_runner tw_bench_library tw_bench_kernels_microscaled
+                      nlohmann_json::nlohmann_json reproc++ tw::warnings)
 configure_file(torch_contest.py "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" COPYONLY)
 configure_file(attention_contest.py "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" COPYONLY)
 # Halves the time to compile JSON.

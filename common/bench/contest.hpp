@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "bench/timing.hpp"
+#include "tw/arch/status.hpp"
 
 namespace tw::bench {
 
@@ -16,6 +17,11 @@ inline constexpr int kRounds = 21;  ///< The turns that each contestant gets, un
 struct MissingPeer : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
+
+/// Throws std::runtime_error with the message of a failure.
+inline void require(const Status& status) {
+  if (!status.ok()) throw std::runtime_error(status.message());
+}
 
 /// How far a result is from fp64.
 struct Errors {

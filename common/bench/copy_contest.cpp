@@ -1,6 +1,5 @@
 #include "bench/copy_contest.hpp"
 
-#include <stdexcept>
 #include <vector>
 
 #include "harness/device.hpp"
@@ -44,8 +43,7 @@ Outcome copy_contest(const MatrixPass& pass) {
   if (!outcome.fault.empty()) return outcome;
 
   const Call ours = [&](int set, cudaStream_t stream) {
-    const Status status = pass.launch(sets[set].in.data(), sets[set].out.data(), stream);
-    if (!status.ok()) throw std::runtime_error(status.message());
+    require(pass.launch(sets[set].in.data(), sets[set].out.data(), stream));
   };
   const Call peer = [&](int set, cudaStream_t stream) {
     harness::require_cuda(

@@ -23,10 +23,7 @@ Outcome fp8_contest(const harness::Fp8Form& form, int side) {
   };
 
   const harness::Fp8Kernel kernel = library_fp8(form);
-  const Call ours = [&](int set, cudaStream_t stream) {
-    const Status status = kernel.launch(sets[set].product(), stream);
-    if (!status.ok()) throw std::runtime_error(status.message());
-  };
+  const Call ours = [&](int set, cudaStream_t stream) { require(kernel.launch(sets[set].product(), stream)); };
   const Fp8Judgement of_ours = judge(ours);
   Outcome outcome{.fault = of_ours.fault, .ours = {}, .peer = {}, .flops = 2.0 * side * side * side};
   if (!outcome.fault.empty()) return outcome;

@@ -96,10 +96,7 @@ std::vector<Outcome> contest(const harness::GemmForm& form, const std::vector<La
   std::vector<Outcome> outcomes;
   std::vector<Call> calls;
   for (const Launcher& kernel : kernels) {
-    const Call call = [&](int set, cudaStream_t stream) {
-      const Status status = kernel(sets[set].product(), stream);
-      if (!status.ok()) throw std::runtime_error(status.message());
-    };
+    const Call call = [&](int set, cudaStream_t stream) { require(kernel(sets[set].product(), stream)); };
     outcomes.push_back({.fault = fault_of(call, sets[0]), .ours = {}, .peer = {}, .flops = flops});
     if (outcomes.back().fault.empty()) calls.push_back(call);
     if (progress) progress("checking", static_cast<int>(outcomes.size()), static_cast<int>(kernels.size()));

@@ -1,7 +1,6 @@
 #include "bench/library_gemm.hpp"
 
-#include <stdexcept>
-
+#include "bench/contest.hpp"
 #include "harness/gemm_fixture.hpp"
 
 namespace tw::bench {
@@ -58,8 +57,7 @@ Status LibraryGemm::operator()(const harness::Product& product, cudaStream_t str
 
 std::vector<GemmPlan> plans_for(const harness::GemmForm& form, const harness::GemmCase& problem) {
   std::vector<GemmPlan> plans;
-  const Status status = gemm_plans(arguments_of(harness::GemmFixture(form, problem).product()), plans);
-  if (!status.ok()) throw std::runtime_error(status.message());
+  require(gemm_plans(arguments_of(harness::GemmFixture(form, problem).product()), plans));
   return plans;
 }
 

@@ -1,7 +1,6 @@
 #include "bench/library_sparse.hpp"
 
-#include <stdexcept>
-
+#include "bench/contest.hpp"
 #include "bench/library_gemm.hpp"
 #include "harness/prune.hpp"
 
@@ -18,11 +17,10 @@ SparseProduct::SparseProduct(const harness::Product& product) {
                .beta = dense.beta,
                .activation = dense.activation};
   std::size_t bytes = 0;
-  Status status = sparse_bytes(arguments.a, bytes);
+  require(sparse_bytes(arguments.a, bytes));
   compressed = harness::DeviceBuffer(bytes);
   arguments.a.data = compressed.data();
-  if (status.ok()) status = sparse_compress(dense.a, arguments.a);
-  if (!status.ok()) throw std::runtime_error(status.message());
+  require(sparse_compress(dense.a, arguments.a));
 }
 
 }  // namespace tw::bench

@@ -11,8 +11,6 @@ namespace {
 
 constexpr double kSuspiciousPeerShare = 0.8;
 
-double spread_percent(const Timing& timing) { return 50 * (timing.high - timing.low) / timing.median; }
-
 double to_hundredths(double value) { return std::round(100 * value) / 100; }
 
 std::string summarise_errors(const Result& result) {
@@ -43,6 +41,14 @@ std::string remarks(const Provenance& provenance, const Result& result) {
   return text;
 }
 
+std::string summarise_goals(const std::vector<Result>& results) {
+  std::string rows;
+  for (const auto& [row, outcome] : results) {
+    if (outcome.timed() && outcome.ratio() < row.aim.goal) rows += fmt::format(" {} ({:.2f})", row.id, row.aim.goal);
+  }
+  return rows.empty() ? "" : "Short of the goal in brackets:" + rows + ".\n";
+}
+
 std::string summarise_sweep(const std::vector<Result>& results) {
   std::vector<const Result*> sweep;
   for (const Result& result : results) {
@@ -71,10 +77,11 @@ std::string format_table(const Provenance& provenance, const std::vector<Result>
     notes += remarks(provenance, result);
     if (!outcome.timed()) continue;
     table += fmt::format("{:<{}}{:<30}{:>10.1f}{:>6.1f}%{:>8.1f} {:<9}{:<20}{:>10.1f}{:>6.1f}%{:>8.1f}{:>7.2f}\n",
-                         row.id, id_width, row.work, outcome.ours.median, spread_percent(outcome.ours),
+                         row.id, id_width, row.work, outcome.ours.median, outcome.ours.spread_percent(),
                          outcome.rate(outcome.ours), outcome.unit(), row.peer, outcome.peer.median,
-                         spread_percent(outcome.peer), outcome.rate(outcome.peer), outcome.ratio());
+                         outcome.peer.spread_percent(), outcome.rate(outcome.peer), outcome.ratio());
   }
+  if (provenance.is_h100()) notes += summarise_goals(results);
   notes += summarise_sweep(results);
   return notes.empty() ? table : table + "\n" + notes;
 }

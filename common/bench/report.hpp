@@ -26,7 +26,7 @@ struct Provenance {
   [[nodiscard]] bool is_h100() const { return gpu.find("H100") != std::string::npos; }
 };
 
-/// One line for each result, and a note for each that misses its floor or whose peer seems too slow.
+/// One line for each result, and a note for each that misses its floor or its goal, or whose peer seems too slow.
 std::string format_table(const Provenance& provenance, const std::vector<Result>& results);
 
 /// The format of docs/results/h100.json. Rows that were not timed are left out.

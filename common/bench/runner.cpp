@@ -70,6 +70,9 @@ const Row& find_row(const std::vector<Row>& known, const std::string& id, const 
 
 int run(const Request& request) {
   const cudaDeviceProp card = find_card();
+  if (!request.json.empty() && !std::ofstream(request.json, std::ios::app)) {  // Not only after minutes of timing.
+    throw UsageError(fmt::format("cannot write {}", request.json));
+  }
   std::vector<Result> results;
   for (const Row& row : request.rows) {
     if (can_run(card, row.needs)) {

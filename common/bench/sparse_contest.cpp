@@ -22,10 +22,6 @@ struct InputSet {
   SparseProduct sparse;
 };
 
-void require(const Status& status) {
-  if (!status.ok()) throw std::runtime_error(status.message());
-}
-
 // A copy on the host of a row-major bf16 matrix.
 class HostMatrix {
  public:

@@ -17,6 +17,9 @@ struct Timing {
   double median = 0;  ///< The figure that is reported.
   double low = 0;     ///< The 10th percentile.
   double high = 0;    ///< The 90th percentile.
+
+  /// Half the range from `low` to `high`, in per cent of the median.
+  [[nodiscard]] double spread_percent() const { return 50 * (high - low) / median; }
 };
 
 /// Told, as work goes on, what is being done and how many of its steps are finished.

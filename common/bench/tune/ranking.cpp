@@ -15,11 +15,11 @@ std::string format_row(int rank, const Trial& trial, int multiprocessors) {
   const auto& [tile, warps, stages, shared_bytes] = trial.tiling;
   const auto& [registers, local_bytes, blocks] = trial.footprint;
   const Timing& time = trial.outcome.ours;
-  return fmt::format(
-      kColumns, rank, fmt::format("{}x{}x{}", tile[0], tile[1], tile[2]), fmt::format("{}x{}", warps[0], warps[1]),
-      stages, shared_bytes / 1024, fmt::format("{}{}", local_bytes > 0 ? "*" : "", registers), blocks / multiprocessors,
-      fmt::format("{:.1f}", time.median), fmt::format("{:.1f}%", 50 * (time.high - time.low) / time.median),
-      fmt::format("{:.1f}", trial.outcome.tflops(time)), fmt::format("{:.2f}", trial.outcome.ratio()));
+  return fmt::format(kColumns, rank, fmt::format("{}x{}x{}", tile[0], tile[1], tile[2]),
+                     fmt::format("{}x{}", warps[0], warps[1]), stages, shared_bytes / 1024,
+                     fmt::format("{}{}", local_bytes > 0 ? "*" : "", registers), blocks / multiprocessors,
+                     fmt::format("{:.1f}", time.median), fmt::format("{:.1f}%", time.spread_percent()),
+                     fmt::format("{:.1f}", trial.outcome.tflops(time)), fmt::format("{:.2f}", trial.outcome.ratio()));
 }
 
 std::string as_type(const Tiling& tiling) {
