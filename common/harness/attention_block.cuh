@@ -271,13 +271,4 @@ void check_roles_on_any_size() {
   if (!simulated()) check_roles<Roles>({.batch = 2, .heads = 8, .queries = 2000, .keys = 3001, .causal = true});
 }
 
-/// Fails the test case if ptxas made a wgmma wait that the program does not.
-inline void require_asynchronous_products() {
-  for (const char* note : {"serialized", "is injected"}) {
-    require_no_ptxas_note(note,
-                          "ptxas added waits of its own. From the start of a batch to its wait, nothing may touch its "
-                          "sums or its weights.");
-  }
-}
-
 }  // namespace tw::harness

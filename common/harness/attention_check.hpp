@@ -18,14 +18,18 @@ struct AttentionKernel {
   int head_size;                                               ///< Features in a row.
 };
 
-/// Launches `kernel` once on new tensors for `sizes`, and fails the test case unless its outputs are right.
+/// Launches `kernel` once on the tensors of `fixture`, and fails the test case unless its outputs are right.
+template <class T>
+void check_fixture(const AttentionKernel<T>& kernel, const AttentionFixture& fixture) {
+  require_ok(kernel.launch(fixture.problem<T>(), nullptr));
+  require_no_fault(fixture.fault());
+}
+
+/// As check_fixture(), on new tensors for `sizes`.
 template <class T>
 void check_attention(const AttentionKernel<T>& kernel, const AttentionCase& sizes) {
-  const AttentionFixture fixture(sizes, std::is_same_v<T, half_t> ? Element::kF16 : Element::kBf16, kernel.head_size);
-  require_ok(kernel.launch(fixture.problem<T>(), nullptr));
-  const std::string fault = fixture.fault();
-  const bool right = fault.empty();
-  REQUIRE_MESSAGE(right, fault);
+  constexpr Element kElement = std::is_same_v<T, half_t> ? Element::kF16 : Element::kBf16;
+  check_fixture(kernel, AttentionFixture(sizes, kElement, kernel.head_size));
 }
 
 /// As check_attention(), for sizes that would take the simulator too long. There it does nothing.

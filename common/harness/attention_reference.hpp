@@ -32,7 +32,7 @@ struct RowVerdict {
 /// and in device memory otherwise. Each row of O is followed by `gap` elements that nothing may write.
 ///
 /// An output may be off by its own rounding, by that of each weight to `element`, and by what fp32 scores and sums
-/// lose. Past 2^30 terms in all, every row is still tested for NaN, but only an evenly spread sample is recomputed.
+/// lose. From 2^31 terms in all, every row is still tested for NaN, but only an evenly spread sample is recomputed.
 std::vector<RowVerdict> judge_attention(const RawAttention& problem, Element element, int gap);
 
 }  // namespace tw::harness

@@ -2,13 +2,10 @@
 /// Arrays on the device, for the checks whose kernel is no GEMM.
 #pragma once
 
-#include <doctest/doctest.h>
-
-#include <string>
 #include <vector>
 
 #include "harness/device.hpp"
-#include "tw/arch/status.hpp"
+#include "harness/require.hpp"
 
 namespace tw::harness {
 
@@ -19,9 +16,7 @@ class DeviceVector {
   /// `count` elements with every bit set: NaN, or -1.
   explicit DeviceVector(std::size_t count) : buffer_(count * sizeof(T)) { buffer_.poison(); }
   /// A copy of `values`.
-  explicit DeviceVector(const std::vector<T>& values) : buffer_(values.size() * sizeof(T)) {
-    buffer_.upload(values.data());
-  }
+  explicit DeviceVector(const std::vector<T>& values) : buffer_(to_device(values)) {}
 
   /// The first element.
   [[nodiscard]] T* data() const { return buffer_.data<T>(); }
@@ -35,11 +30,5 @@ class DeviceVector {
  private:
   DeviceBuffer buffer_;
 };
-
-/// Fails the test case with the message of `status`, unless it is a success.
-inline void require_ok(const Status& status) {
-  const bool ok = status.ok();
-  REQUIRE_MESSAGE(ok, std::string(status.message()));
-}
 
 }  // namespace tw::harness

@@ -8,6 +8,7 @@
 
 #include "harness/counters.hpp"
 #include "harness/fp8_fixture.hpp"
+#include "harness/require.hpp"
 
 namespace tw::harness {
 
@@ -15,9 +16,8 @@ namespace tw::harness {
 /// written.
 inline void check_fp8_on(const Fp8Kernel& kernel, const Fp8Case& problem, const Fp8Fixture& fixture) {
   const Status status = kernel.launch(fixture.product(), nullptr);
-  const std::string fault = status.ok() ? fixture.judge().fault : std::string("the launch failed: ") + status.message();
-  const bool right = fault.empty();
-  REQUIRE_MESSAGE(right, (describe(problem) + ": " + fault));
+  require_no_fault(status.ok() ? fixture.judge().fault : std::string("the launch failed: ") + status.message(),
+                   describe(problem) + ": ");
 }
 
 /// As check_fp8_on(), in new buffers.

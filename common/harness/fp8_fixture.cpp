@@ -10,6 +10,7 @@
 #include <random>
 
 #include "harness/error_map.hpp"
+#include "harness/seed.hpp"
 
 namespace tw::harness {
 namespace {
@@ -79,13 +80,6 @@ double rounded(Element element, double value) {
   return element == Element::kF16 ? __half2float(__float2half(single)) : __bfloat162float(__float2bfloat16(single));
 }
 
-template <class T>
-DeviceBuffer to_device(const std::vector<T>& values) {
-  DeviceBuffer buffer(values.size() * sizeof(T));
-  buffer.upload(values.data());
-  return buffer;
-}
-
 std::vector<std::uint16_t> to_host(const DeviceBuffer& buffer) {
   std::vector<std::uint16_t> bits(buffer.bytes() / sizeof(std::uint16_t));
   buffer.download(bits.data());
@@ -144,6 +138,7 @@ Fp8Operand Fp8Fixture::make_operand(bool is_a, Operand& operand) const {
 }
 
 Fp8Fixture::Fp8Fixture(const Fp8Form& form, const Fp8Case& problem) : form_(form), problem_(problem) {
+  problem_.seed += class_seed();
   const int multiple = std::max(1, form.row_alignment / bytes_of(form.output));
   const std::int64_t ldc = round_up(std::max(1, problem.n), multiple) + (problem.gaps ? 3 * multiple : 0);
   product_ = {.a = make_operand(true, a_),
@@ -157,7 +152,7 @@ Fp8Fixture::Fp8Fixture(const Fp8Form& form, const Fp8Case& problem) : form_(form
   bias_ = DeviceBuffer(product_.bias.bytes());
   product_.c.data = c_.data();
   product_.bias.data = bias_.data();
-  fill(product_.bias, {Values::kSmallIntegers, ~problem.seed});
+  fill(product_.bias, {Values::kSmallIntegers, ~problem_.seed});
   host_bias_ = to_host(bias_);
   reset_output();
   if (problem.beta != 0) old_c_ = to_host(c_);

@@ -5,6 +5,7 @@
 
 #include "harness/drawn_case.hpp"
 #include "harness/gemm_fixture.hpp"
+#include "harness/require.hpp"
 #include "harness/seed.hpp"
 
 namespace tw::harness {
@@ -13,9 +14,7 @@ namespace {
 void run(const GemmKernel& kernel, const GemmCase& problem, const GemmFixture& fixture) {
   const Status status = kernel.launch(fixture.product(), nullptr);
   if (!status.ok()) FAIL((describe(problem) + ": the launch failed: " + status.message()));
-  const std::string fault = fixture.fault();
-  const bool right = fault.empty();
-  REQUIRE_MESSAGE(right, (describe(problem) + ": " + fault));
+  require_no_fault(fixture.fault(), describe(problem) + ": ");
 }
 
 }  // namespace

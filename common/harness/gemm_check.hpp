@@ -16,6 +16,7 @@ namespace tw::harness {
 void check_gemm_once(const GemmKernel& kernel, const GemmCase& problem);
 
 /// Checks each problem twice, in different buffers: exactly on small integers, then on random values against fp64.
+/// With an instructor's seed, a drawn problem runs last; so read counters only after check_gemm_once().
 void check_gemm(const GemmKernel& kernel, std::initializer_list<GemmCase> problems);
 
 /// As check_gemm() on a GPU; does nothing in the simulator, for which the problems are too large.

@@ -11,11 +11,13 @@
 #include "harness/counters.hpp"
 #include "harness/device.hpp"
 #include "harness/error_map.hpp"
+#include "harness/require.hpp"
 
 namespace tw::harness {
 namespace {
 
 constexpr float kScale = 3;
+constexpr float kAroundY = -1;  // Not NaN, which a stray copy from around X, or a stray sum, would leave as it is.
 constexpr int kSectorBytes = 32;
 
 // Whole numbers, so that every result is exact.
@@ -32,11 +34,11 @@ float expected_at(PairOperation operation, int row, int column) {
 // The allocation ends with the last element, so that the simulator sees any overrun.
 class PlacedMatrix {
  public:
-  PlacedMatrix(int rows, int columns, Placement placement, float (*value_at)(int, int))
+  PlacedMatrix(int rows, int columns, Placement placement, float around, float (*value_at)(int, int))
       : start_(placement.start),
         shape_{.rows = rows, .columns = columns, .ld = columns + placement.gap},
         buffer_((start_ + shape_.span()) * sizeof(float)) {
-    std::vector<float> values(start_ + shape_.span(), NAN);
+    std::vector<float> values(start_ + shape_.span(), around);
     for (int row = 0; row < rows; ++row) {
       for (int column = 0; column < columns; ++column)
         values[start_ + row * shape_.ld + column] = value_at(row, column);
@@ -51,7 +53,7 @@ class PlacedMatrix {
   [[nodiscard]] std::string fault(PairOperation operation) const {
     std::vector<float> values(start_ + shape_.span());
     buffer_.download(values.data());
-    if (!std::all_of(values.begin(), values.begin() + start_, [](float value) { return std::isnan(value); }))
+    if (!std::all_of(values.begin(), values.begin() + start_, [](float value) { return value == kAroundY; }))
       return "the kernel wrote before the start of Y";
 
     std::vector<Verdict> verdicts(shape_.span(), Verdict::kRight);
@@ -62,7 +64,7 @@ class PlacedMatrix {
       const auto column = static_cast<int>(at % shape_.ld);
       const float actual = values[start_ + at];
       if (column >= shape_.columns) {
-        if (!std::isnan(actual)) return fmt::format("the kernel wrote outside Y, past the end of row {}", row);
+        if (actual != kAroundY) return fmt::format("the kernel wrote outside Y, past the end of row {}", row);
       } else if (const float expected = expected_at(operation, row, column); actual != expected) {
         verdicts[at] = std::isnan(actual) ? Verdict::kNotANumber : Verdict::kWrong;
         if (wrong++ == 0) first = fmt::format("Y({},{}): expected {}, got {}", row, column, expected, actual);
@@ -83,9 +85,9 @@ class PlacedMatrix {
 
 std::string run(const PairKernel& kernel, const PairCase& problem) {
   const bool turned = kernel.operation == PairOperation::kTranspose;
-  const PlacedMatrix x(problem.rows, problem.columns, problem.x, x_at);
+  const PlacedMatrix x(problem.rows, problem.columns, problem.x, NAN, x_at);
   const PlacedMatrix y(turned ? problem.columns : problem.rows, turned ? problem.rows : problem.columns, problem.y,
-                       kernel.operation == PairOperation::kScaledAdd ? old_y_at : not_a_number);
+                       kAroundY, kernel.operation == PairOperation::kScaledAdd ? old_y_at : not_a_number);
   const Status status =
       kernel.launch({problem.rows, problem.columns, x.data(), x.ld(), y.data(), y.ld(), kScale}, nullptr);
   if (!status.ok()) return problem.may_refuse ? "" : fmt::format("the launch failed: {}", status.message());
@@ -97,9 +99,7 @@ std::string run(const PairKernel& kernel, const PairCase& problem) {
 }  // namespace
 
 void check_pair(const PairKernel& kernel, const PairCase& problem) {
-  const std::string fault = run(kernel, problem);
-  const bool right = fault.empty();
-  REQUIRE_MESSAGE(right, fmt::format("X is {} x {}: {}", problem.rows, problem.columns, fault));
+  require_no_fault(run(kernel, problem), fmt::format("X is {} x {}: ", problem.rows, problem.columns));
 }
 
 void check_pair_traffic(const PairKernel& kernel, const PairCase& problem) {

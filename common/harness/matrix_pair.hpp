@@ -24,7 +24,7 @@ struct PairKernel {
   Status (*launch)(const MatrixPair&, cudaStream_t);  ///< Does it on the stream.
 };
 
-/// Where a matrix lies in its allocation, in floats. What is skipped holds NaN.
+/// Where a matrix lies in its allocation, in floats. What X skips holds NaN.
 struct Placement {
   int start = 0;  ///< Before the first row.
   int gap = 0;    ///< Between rows.

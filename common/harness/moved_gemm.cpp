@@ -4,6 +4,7 @@
 #include <fmt/format.h>
 
 #include "harness/gemm_fixture.hpp"
+#include "harness/require.hpp"
 
 namespace tw::harness {
 namespace {
@@ -40,9 +41,7 @@ void check_moved_gemm(const GemmKernel& kernel, const GemmCase& problem, Shifts 
   const Status status = kernel.launch(moved, nullptr);
   if (!status.ok()) FAIL((what + ": the launch failed: " + status.message()));
   if (cudaDeviceSynchronize() == cudaSuccess) copy_bytes(c.data, moved.c.data, c.bytes());
-  const std::string fault = fixture.fault();
-  const bool right = fault.empty();
-  REQUIRE_MESSAGE(right, (what + ": " + fault));
+  require_no_fault(fixture.fault(), what + ": ");
 }
 
 }  // namespace tw::harness

@@ -7,6 +7,8 @@
 #include <stdexcept>
 #include <vector>
 
+#include "harness/seed.hpp"
+
 namespace tw::harness {
 namespace {
 
@@ -41,12 +43,6 @@ Coded scale_of(Narrow format, unsigned choice) {
   return {static_cast<unsigned>(kBias + exponent), std::ldexp(1.0F, exponent)};
 }
 
-DeviceBuffer uploaded(const std::vector<std::uint8_t>& bytes) {
-  DeviceBuffer buffer(bytes.size());
-  buffer.upload(bytes.data());
-  return buffer;
-}
-
 }  // namespace
 
 NarrowMatrix::NarrowMatrix(const Matrix& original, Narrow format) {
@@ -61,7 +57,7 @@ NarrowMatrix::NarrowMatrix(const Matrix& original, Narrow format) {
   require_cuda(cudaMemcpy(wide.data(), original.data, original.bytes(), cudaMemcpyDeviceToHost), "read an operand");
   std::vector<std::uint8_t> values(in_halves ? (wide.size() + 1) / 2 : wide.size(), 0xff);
   std::vector<std::uint8_t> scales((original.rows + 127) / 128 * chunks * 512, scale_of(format, 0).code);
-  std::mt19937 random(original.rows);
+  std::mt19937 random(original.rows + class_seed());
 
   for (std::int64_t row = 0; row < original.rows; ++row) {
     for (int first = 0; first < original.columns; first += block) {
@@ -81,8 +77,8 @@ NarrowMatrix::NarrowMatrix(const Matrix& original, Narrow format) {
     }
   }
   require_cuda(cudaMemcpy(original.data, wide.data(), original.bytes(), cudaMemcpyHostToDevice), "round an operand");
-  values_ = uploaded(values);
-  scales_ = uploaded(scales);
+  values_ = to_device(values);
+  scales_ = to_device(scales);
 }
 
 }  // namespace tw::harness

@@ -27,4 +27,13 @@ inline void require_no_ptxas_note([[maybe_unused]] const char* words, [[maybe_un
 #endif
 }
 
+/// Fails the test case if ptxas made a wgmma wait that the program does not.
+inline void require_asynchronous_products() {
+  for (const char* note : {"serialized", "is injected"}) {
+    require_no_ptxas_note(note,
+                          "ptxas added waits of its own. From the start of a batch to its wait, nothing may touch its "
+                          "sums or its weights.");
+  }
+}
+
 }  // namespace tw::harness

@@ -59,12 +59,6 @@ class RowFixture {
   DeviceVector<T> device_out_;
 };
 
-/// Fails the test case with `fault`, unless it is empty.
-inline void require_no_fault(const std::string& fault) {
-  const bool right = fault.empty();
-  REQUIRE_MESSAGE(right, fault);
-}
-
 /// Launches `softmax` once, and fails the test case unless its output is right.
 inline void check_softmax(Status (*softmax)(const RowProblem<__nv_bfloat16>&, cudaStream_t), int rows, int columns,
                           RowFixture::Contents contents = scattered) {

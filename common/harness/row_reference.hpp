@@ -1,7 +1,7 @@
 /// @file
 /// The fp64 judgement of softmax and LayerNorm, on matrices in host memory.
 ///
-/// Each function says what is wrong with the output, or returns an empty string. Past 2^22 elements, every one is still
+/// Each function says what is wrong with the output, or returns an empty string. From 2^23 elements, every one is still
 /// tested for NaN, but only an evenly spread sample of rows is recomputed.
 #pragma once
 

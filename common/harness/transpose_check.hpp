@@ -2,6 +2,7 @@
 /// The check of a transposing kernel's result, for doctest test cases.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <vector>
 
@@ -17,7 +18,7 @@ namespace tw::harness {
 template <class T>
 void check_transpose(Status (*transpose)(const TransposeProblem<T>&, cudaStream_t), int rows, int columns) {
   const std::int64_t ld_in = columns + 32;
-  const std::int64_t ld_out = rows + 64;
+  const std::int64_t ld_out = rows + 96;
   std::vector<T> in((rows - 1) * ld_in + columns);
   auto* bytes = reinterpret_cast<unsigned char*>(in.data());
   std::uint64_t state = 1 + class_seed();
@@ -29,9 +30,11 @@ void check_transpose(Status (*transpose)(const TransposeProblem<T>&, cudaStream_
   const DeviceVector<T> target((columns - 1) * ld_out + rows);
   require_ok(transpose({rows, columns, source.data(), ld_in, target.data(), ld_out}, nullptr));
   std::vector<T> out = target.to_host();
-  const std::string fault = transpose_fault<T>({rows, columns, in.data(), ld_in, out.data(), ld_out});
-  const bool right = fault.empty();
-  REQUIRE_MESSAGE(right, fault);
+  require_no_fault(transpose_fault<T>({rows, columns, in.data(), ld_in, out.data(), ld_out}));
+  const auto* stored = reinterpret_cast<const unsigned char*>(out.data());
+  const std::size_t untouched = std::count(stored, stored + out.size() * sizeof(T), 0xff);
+  const bool gaps_are_whole = untouched == (columns - 1) * (ld_out - rows) * sizeof(T);
+  REQUIRE_MESSAGE(gaps_are_whole, "The kernel wrote between the rows of the output.");
 }
 
 }  // namespace tw::harness

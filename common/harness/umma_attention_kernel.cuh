@@ -71,13 +71,4 @@ constexpr AttentionKernel<typename Cfg::Element> plain_umma_attention() {
           Cfg::kHead};
 }
 
-/// As check_attention(), on a `fixture` whose inputs the caller has changed.
-template <class T>
-void check_fixture(const AttentionKernel<T>& kernel, const AttentionFixture& fixture) {
-  require_ok(kernel.launch(fixture.problem<T>(), nullptr));
-  const std::string fault = fixture.fault();
-  const bool right = fault.empty();
-  REQUIRE_MESSAGE(right, fault);
-}
-
 }  // namespace tw::harness

@@ -16,11 +16,6 @@ constexpr int kMemory = 128;
 constexpr int kRows = 3, kCols = 4;
 constexpr int kStrides[][2] = {{1, 5}, {6, 1}, {2, 9}};
 
-/// The offsets of a view that starts at `start` and has the given shape and strides.
-Grid strided(int start, int rows, int cols, int row_stride, int col_stride) {
-  return {rows, cols, [=](int row, int col) { return start + row * row_stride + col * col_stride; }};
-}
-
 /// The offsets, from m.data, of the elements of `make_view(m)`. Fails if that moves or copies any.
 template <class MakeView>
 Grid offsets(const std::string& call, int down, int across, const MakeView& make_view) {

@@ -2,6 +2,7 @@
 
 #include "harness/gemm_check.hpp"
 #include "harness/gemm_fixture.hpp"
+#include "harness/require.hpp"
 
 using namespace tw::harness;
 
@@ -19,9 +20,7 @@ TEST_CASE("takes an M, N or K of 0") { check_gemm(kKernel, {{0, 128, 32}, {128, 
 TEST_CASE("refuses a size that is no whole number of tiles, unless it gets it right") {
   for (const GemmCase& problem : {GemmCase{129, 128, 32}, GemmCase{128, 127, 32}, GemmCase{128, 128, 33}}) {
     const GemmFixture fixture(kKernel.form, problem);
-    const std::string fault = kKernel.launch(fixture.product(), nullptr).ok() ? fixture.fault() : "";
-    const bool right = fault.empty();
-    REQUIRE_MESSAGE(right, (describe(problem) + ": " + fault));
+    require_no_fault(kKernel.launch(fixture.product(), nullptr).ok() ? fixture.fault() : "", describe(problem) + ": ");
   }
 }
 

@@ -23,10 +23,7 @@ tw::Status multiply(const tw::GemmProblem<T>& p, cudaStream_t stream) {
 
 template <class T>
 DeviceBuffer upload(const std::vector<float>& values) {
-  const std::vector<T> rounded(values.begin(), values.end());
-  DeviceBuffer buffer(rounded.size() * sizeof(T));
-  buffer.upload(rounded.data());
-  return buffer;
+  return to_device(std::vector<T>(values.begin(), values.end()));
 }
 
 template <class T>

@@ -7,7 +7,7 @@ using namespace tw::harness;
 
 namespace {
 
-// Your kernel is checked with a small tile, which compiles sooner. tests/gemm has the other types and transposes.
+// Your kernel is checked with a small tile, which compiles sooner. tests/gemm_sm80 has the other types and transposes.
 #ifdef TW_FINISHED_KERNEL
 using Config = ch09::Config<GemmProblem<bfloat16_t>>;
 #else

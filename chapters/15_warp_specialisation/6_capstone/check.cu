@@ -1,6 +1,6 @@
 #include <kernel.cuh>
 
-#include "harness/gemm_check.hpp"
+#include "harness/wgmma_check.hpp"
 
 using namespace tw::harness;
 
@@ -26,8 +26,7 @@ TEST_CASE("keeps a batch in flight, and fetches a shared tile once") {
   check_gemm_once(kKernel, {.m = 256, .n = 256, .k = 512, .gaps = false});
   require_at_most("global_load_bytes", (256 + 256) * 512 * 2,
                   "The two blocks of a cluster should share B by multicast.");
-  require_at_least("max_mma_groups_in_flight", 2,
-                   "Issue the next batch before you wait for the last: warpgroup_wait<1>.");
+  require_batch_in_flight();
 }
 
 TEST_CASE("is right at large sizes") {

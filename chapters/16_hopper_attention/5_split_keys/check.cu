@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "harness/attention_block.cuh"
+#include "tw/collective/split_plan.hpp"
 #include "tw/collective/wgmma_attention.cuh"
 
 using namespace tw;

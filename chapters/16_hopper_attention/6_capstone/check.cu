@@ -51,9 +51,7 @@ TEST_CASE("takes the exponentials while a wgmma is pending") {
   check<Wide>({.queries = 20, .keys = kTiles * Wide::kBN});
   require_at_least("exponentials_under_own_mma", (kTiles - 1) * kScoresInTile,
                    "As in exercise 16.3, weigh() should run while the product with the last tile of V does.");
-  for (const char* note : {"serialized", "is injected"}) {
-    require_no_ptxas_note(note, "From the start of a batch to its wait, nothing may touch its sums or its weights.");
-  }
+  require_asynchronous_products();
 }
 
 TEST_CASE("rescales the output when a maximum rises") {

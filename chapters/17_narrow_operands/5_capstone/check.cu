@@ -22,8 +22,7 @@ TEST_CASE("multiplies matrices of any size") {
 TEST_CASE("applies alpha and beta") { check_fp8(kKernel, {{9, 41, 70, 0.5, 2}, {9, 40, 0, 1, 3}}); }
 
 TEST_CASE("carries the ring on from tile to tile") {
-  INFO(
-      "Each block has several tiles here. The last one leaves in meanwhile(), and the first step replaces the totals.");
+  INFO("Some blocks have two tiles here. The earlier leaves in meanwhile(), and the first step replaces the totals.");
   check_fp8_once(kKernel, {.m = 70 * 256, .n = 136, .k = 32, .values = Fp8Values::kSmallIntegers});
 }
 

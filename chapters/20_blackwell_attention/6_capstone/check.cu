@@ -15,8 +15,8 @@ constexpr AttentionKernel<typename Cfg::Element> kernel_of() {
       Cfg::kHead};
 }
 
-// With a single tile of queries, only the early announcement lets a product run beside the softmax.
 using Wide = ch20::Config<bfloat16_t, 128>;
+// With a single tile of queries, only the early announcement lets a product run beside the softmax.
 using Narrow = ch20::Config<half_t, 64, 1>;
 constexpr auto kWide = kernel_of<Wide>();
 constexpr auto kNarrow = kernel_of<Narrow>();

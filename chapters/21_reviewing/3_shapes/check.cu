@@ -22,9 +22,7 @@ void check_second_call(const char* difference, void (*change)(Product&, const Pr
   require_ok(kKernel.launch(before, nullptr));
   fixture.reset_output();
   require_ok(kKernel.launch(fixture.product(), nullptr));
-  const std::string fault = fixture.fault();
-  const bool right = fault.empty();
-  REQUIRE_MESSAGE(right, ("After a call with " + std::string(difference) + ", " + fault));
+  require_no_fault(fixture.fault(), "After a call with " + std::string(difference) + ", ");
 }
 
 }  // namespace

@@ -2,7 +2,6 @@
 
 #include "harness/gemm_fixture.hpp"
 #include "harness/mainloop_kernel.cuh"
-#include "harness/seed.hpp"
 #include "tw/collective/multistage_mainloop.cuh"
 
 using namespace tw::harness;
@@ -49,7 +48,7 @@ TEST_CASE("multiplies any M and N, and any K that is a multiple of 8") {
 }
 
 TEST_CASE("gives the same bits as chapter 09") {
-  const GemmCase problem{.m = 128, .n = 128, .k = 328, .seed = class_seed()};
+  const GemmCase problem{.m = 128, .n = 128, .k = 328};
   const bool same = bits_from(kKernel, problem) == bits_from(mainloop_gemm<Small, Chapter09>(), problem);
   REQUIRE_MESSAGE(same,
                   "C is within the bound, but its bits are not those of chapter 09. Each sum is rounded after every "

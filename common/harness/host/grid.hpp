@@ -45,8 +45,8 @@ struct Mistake {
 /// The grid with numbered rows and columns, cut down if it is large.
 std::string draw(const Grid& grid);
 
-/// Fails unless the grids are equal. The report is `what`, the advice of the mistake that matches (or `otherwise`), and
-/// both grids around their first difference.
+/// Fails unless the grids are equal. The report is `what`, both grids around their first difference, and the advice of
+/// the mistake that matches (or `otherwise`).
 void expect_same(const std::string& what, const Grid& expected, const Grid& yours,
                  std::initializer_list<Mistake> mistakes = {}, const std::string& otherwise = "");
 
@@ -55,5 +55,10 @@ std::string position(const float* element, const float* start, std::int64_t reac
 
 /// A small whole number as its digits, NaN as ".", and anything else as "?".
 std::string label(float value);
+
+/// The offsets of a matrix that starts at `start`.
+inline Grid strided(int start, int rows, int cols, int row_stride, int col_stride) {
+  return {rows, cols, [=](int row, int col) { return start + row * row_stride + col * col_stride; }};
+}
 
 }  // namespace tw::host

@@ -21,9 +21,4 @@ Grid offsets_in(const std::string& call, const float* memory, std::int64_t reach
           [&](int row, int col) { return start + view.layout()(row + rows * col); }};
 }
 
-/// The offsets of a matrix that starts at `start`.
-inline Grid strided(int start, int rows, int cols, int row_stride, int col_stride) {
-  return {rows, cols, [=](int row, int col) { return start + row * row_stride + col * col_stride; }};
-}
-
 }  // namespace tw::host
