@@ -10,8 +10,8 @@ target_compile_options(tw_library_setup INTERFACE
 add_library(tw_library_planning OBJECT gemm/cost_model.cpp)
 target_link_libraries(tw_library_planning PUBLIC tw_library_setup PRIVATE tw::warnings)
 
-add_library(tw_kernels SHARED c_api.cpp checks.cpp gemm/gemm.cpp gemm/kernels.cpp gemm/ranking.cpp gemm/repack.cu
-            gemm/staging.cpp gemm/validate.cpp)
+add_library(tw_kernels SHARED c_api.cpp card.cpp checks.cpp gemm/gemm.cpp gemm/kernels.cpp gemm/ranking.cpp
+            gemm/repack.cu gemm/staging.cpp gemm/validate.cpp)
 add_library(tw::kernels ALIAS tw_kernels)
 set_target_properties(tw_kernels PROPERTIES
   OUTPUT_NAME tilewright

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "tw/arch/launch.cuh"
+#include "workspace.hpp"
 
 namespace tw::library {
 
@@ -57,13 +58,12 @@ Status validate_on_device(const char* name, const void* pointer) {
 }
 
 Status validate_workspace(Workspace workspace, std::size_t needed, const char* asked_by) {
-  constexpr std::uintptr_t kAlignment = 256;
   if (needed == 0) return {};
   if (workspace.bytes < needed) {
     return Status::failure("workspace has %zu bytes, but %s() asks for %zu", workspace.bytes, asked_by, needed);
   }
   TW_TRY(validate_on_device("workspace", workspace.data));
-  return validate_alignment("workspace", workspace.data, kAlignment);
+  return validate_alignment("workspace", workspace.data, kWorkspaceAlignment);
 }
 
 }  // namespace tw::library

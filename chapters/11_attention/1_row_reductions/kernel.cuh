@@ -3,7 +3,7 @@
 
 #include <cmath>
 
-#include "tw/arch/exponential.cuh"
+#include "tw/arch/fast_math.cuh"
 #include "tw/arch/launch.cuh"
 #include "tw/arch/thread.cuh"
 #include "tw/collective/row_problem.hpp"
@@ -35,6 +35,7 @@ TW_DEVICE Share my_share(int columns) {
   return {Share::kVector * thread_index(), Share::kVector * static_cast<int>(blockDim.x), columns};
 }
 
+// Each row needs one finite element. Exercise 11.2 lifts that limit.
 __global__ static void __launch_bounds__(kMostThreads) softmax_kernel(RowProblem<T> p) {
   __shared__ float scratch[2][kWarpSize];
   const Share share = my_share(p.columns);

@@ -31,7 +31,7 @@ TW_DEVICE void multiply_scaled(const Cfg::Params& p, Cfg::Shared& shared, Cfg::R
   }
 }
 
-__global__ void __launch_bounds__(Cfg::kThreads, 1) gemm_kernel(const __grid_constant__ Cfg::Params p) {
+__global__ static void __launch_bounds__(Cfg::kThreads, 1) gemm_kernel(const __grid_constant__ Cfg::Params p) {
   auto& shared = shared_storage<Cfg::Shared>();
   Cfg::Ring ring(shared.barriers, Cfg::kMmaWarps);
   if (warpgroup_index() == 0) {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <cstdint>
 
-#include "tw/arch/exponential.cuh"
+#include "tw/arch/fast_math.cuh"
 #include "tw/atom/tmem_atoms.cuh"
 #include "tw/atom/umma_atoms.cuh"
 #include "tw/tensor/elementwise.hpp"

@@ -65,7 +65,7 @@ struct Params {
   TileOrder tiles;
 };
 
-__global__ void __launch_bounds__(Mma::kThreads) gemm_kernel(const __grid_constant__ Params p) {
+__global__ static void __launch_bounds__(Mma::kThreads) gemm_kernel(const __grid_constant__ Params p) {
   auto& shared = shared_storage<Shared>();
   const Tensor sA = shared.a.tensor()(_, _, 0);  // (BM,BK)
   const Tensor sB = shared.b.tensor()(_, _, 0);  // (BN,BK)

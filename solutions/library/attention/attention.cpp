@@ -2,9 +2,9 @@
 
 #include "attention/staging.hpp"
 #include "attention/validate.hpp"
+#include "card.hpp"
 #include "checks.hpp"
-#include "tw/arch/launch.cuh"
-#include "tw/collective/split_keys.hpp"
+#include "tw/collective/split_plan.hpp"
 
 namespace tw {
 namespace {
@@ -14,25 +14,18 @@ using enum AttentionFamily;
 
 // Replaces kAutomatic, and refuses a family that the current device cannot run.
 Status choose_family(AttentionFamily& family) {
-  int device = 0;
-  int generation = 0;
-  TW_TRY(cuda_status(cudaGetDevice(&device), "find the current device"));
-  TW_TRY(cuda_status(cudaDeviceGetAttribute(&generation, cudaDevAttrComputeCapabilityMajor, device),
-                     "read the device's compute capability"));
-  if (generation < 8) {
-    return Status::failure("this card has compute capability %d, and tw::attention needs 8", generation);
+  Card card;
+  TW_TRY(find_card(card));
+  if (card.generation < 8) {
+    return Status::failure("this card has compute capability %d, and tw::attention needs 8", card.generation);
   }
-  if (family == kAutomatic) family = generation == 9 ? kSm90 : kSm80;
-  if (family == kSm90 && generation != 9) {
-    return Status::failure("family is SM90, which needs compute capability 9, and this card has %d", generation);
+  if (family == kAutomatic) family = card.generation == 9 ? kSm90 : kSm80;
+  if (family == kSm90 && card.generation != 9) {
+    return Status::failure("family is SM90, which needs compute capability 9, and this card has %d", card.generation);
   }
-  if (family != kSm100) return {};
-  int minor = 0;
-  TW_TRY(cuda_status(cudaDeviceGetAttribute(&minor, cudaDevAttrComputeCapabilityMinor, device),
-                     "read the device's compute capability"));
-  if (generation == 10 && minor == 0) return {};
-  return Status::failure("family is SM100, which needs compute capability 10.0, and this card has %d.%d", generation,
-                         minor);
+  if (family != kSm100 || card.runs_sm100a()) return {};
+  return Status::failure("family is SM100, which needs compute capability 10.0, and this card has %d.%d",
+                         card.generation, card.minor);
 }
 
 template <DataType kType>

@@ -3,6 +3,7 @@
 
 #include "11_attention/6_capstone/kernel.cuh"
 #include "tw/collective/split_keys.hpp"
+#include "tw/collective/split_plan.hpp"
 
 namespace tw::library {
 

@@ -4,6 +4,7 @@
 #include <type_traits>
 
 #include "attention/validate.hpp"
+#include "workspace.hpp"
 
 namespace tw::library {
 namespace {
@@ -23,7 +24,7 @@ bool suits_kernels(const StridedHeads<Void>& tensor) {
 
 class HeadsStager {
  public:
-  explicit HeadsStager(void* workspace) : workspace_(reinterpret_cast<std::uintptr_t>(workspace)) {}
+  explicit HeadsStager(void* workspace) : workspace_(workspace) {}
 
   AttentionStaging run(const AttentionArguments& p) {
     AttentionCall& call = staging_.call;
@@ -60,7 +61,7 @@ class HeadsStager {
       return {static_cast<T*>(tensor.data), tensor.batch_stride, tensor.head_stride, tensor.row_stride};
     }
     const std::int64_t head = std::int64_t{rows} * features;
-    void* const packed = take(batch * (heads * head) * sizeof(Bits));
+    void* const packed = take_from(workspace_, staging_.bytes, batch * (heads * head) * sizeof(Bits));
     copy = {.batch = batch, .heads = heads, .rows = rows, .features = features, .lengths = lengths};
     if constexpr (std::is_const_v<T>) {
       copy.from = tensor;
@@ -73,13 +74,7 @@ class HeadsStager {
     return {static_cast<T*>(packed), heads * head, head, features};
   }
 
-  void* take(std::size_t bytes) {
-    const std::uintptr_t start = workspace_ + staging_.bytes;
-    staging_.bytes += (bytes + 255) / 256 * 256;
-    return reinterpret_cast<void*>(start);  // NOLINT(performance-no-int-to-ptr): the workspace may be null.
-  }
-
-  std::uintptr_t workspace_;
+  void* workspace_;
   AttentionStaging staging_;
 };
 

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "checks.hpp"
-#include "tw/collective/split_keys.hpp"
+#include "tw/collective/split_plan.hpp"
 
 namespace tw::library {
 namespace {

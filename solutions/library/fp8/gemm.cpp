@@ -1,5 +1,6 @@
 #include <cinttypes>
 
+#include "card.hpp"
 #include "fp8/kernels.hpp"
 #include "gemm/ranking.hpp"
 #include "gemm/repack.hpp"
@@ -88,10 +89,10 @@ class Planner {
   }
 
   Status rank(Ranking& ranking) const {
-    int generation = 0;
-    TW_TRY(find_generation(generation));
-    if (generation != 9) {
-      return Status::failure("this card has compute capability %d, and tw::fp8_gemm needs 9", generation);
+    Card card;
+    TW_TRY(find_card(card));
+    if (card.generation != 9) {
+      return Status::failure("this card has compute capability %d, and tw::fp8_gemm needs 9", card.generation);
     }
     // To the cost model, two elements are one of 16 bits: they take the same room, and as long to multiply.
     Call in_pairs = call_;

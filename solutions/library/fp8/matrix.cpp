@@ -4,7 +4,6 @@
 #include <cinttypes>
 #include <cstdio>
 
-#include "tw/arch/launch.cuh"
 #include "tw/layout/integer.hpp"
 
 namespace tw::library {
@@ -59,13 +58,6 @@ Status validate_fp8_shape(const char* name, const Fp8Matrix<const void>& matrix,
 Status validate_fp8_pointers(const char* name, const Fp8Matrix<const void>& matrix) {
   TW_TRY(validate_on_device(name, matrix.data));
   return validate_on_device(scales_of(name).data(), matrix.scales);
-}
-
-Status find_generation(int& generation) {
-  int device = 0;
-  TW_TRY(cuda_status(cudaGetDevice(&device), "find the current device"));
-  return cuda_status(cudaDeviceGetAttribute(&generation, cudaDevAttrComputeCapabilityMajor, device),
-                     "read the device's compute capability");
 }
 
 }  // namespace tw::library

@@ -25,7 +25,4 @@ Status validate_fp8_shape(const char* name, const Fp8Matrix<const void>& matrix,
 // For a matrix that is not empty.
 Status validate_fp8_pointers(const char* name, const Fp8Matrix<const void>& matrix);
 
-// The major compute capability of the current device.
-Status find_generation(int& generation);
-
 }  // namespace tw::library

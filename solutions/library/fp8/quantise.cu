@@ -5,6 +5,7 @@
 #include <cfloat>
 #include <cinttypes>
 
+#include "card.hpp"
 #include "fp8/matrix.hpp"
 #include "gemm/call.hpp"
 #include "tw/arch/launch.cuh"
@@ -191,10 +192,10 @@ Status validate(const QuantiseArguments& p) {
   TW_TRY(validate_on_device("from", p.from.data));
   TW_TRY(validate_fp8_pointers("to", p.to));
   if (p.to.data == p.from.data) return Status::failure("to is the same memory as from, and would overwrite it");
-  int generation = 0;
-  TW_TRY(find_generation(generation));
-  if (generation < 9)
-    return Status::failure("this card has compute capability %d, and tw::quantise needs 9", generation);
+  Card card;
+  TW_TRY(find_card(card));
+  if (card.generation < 9)
+    return Status::failure("this card has compute capability %d, and tw::quantise needs 9", card.generation);
   return {};
 }
 

@@ -4,6 +4,7 @@
 #include <atomic>
 #include <tuple>
 
+#include "card.hpp"
 #include "gemm/blackwell.hpp"
 #include "tw/arch/launch.cuh"
 
@@ -47,24 +48,15 @@ Status rank_hopper(const Call& call, std::span<const HopperKernel> menu, Ranking
 }
 
 Status rank(const Call& call, Ranking& ranking) {
-  int device = 0;
-  int generation = 0;
-  TW_TRY(cuda_status(cudaGetDevice(&device), "find the current device"));
-  TW_TRY(cuda_status(cudaDeviceGetAttribute(&generation, cudaDevAttrComputeCapabilityMajor, device),
-                     "read the device's compute capability"));
-  if (generation < 8) return Status::failure("this card has compute capability %d, and tw::gemm needs 8", generation);
-
+  Card card;
+  TW_TRY(find_card(card));
+  if (card.generation < 8) {
+    return Status::failure("this card has compute capability %d, and tw::gemm needs 8", card.generation);
+  }
   ranking.count = 0;
-  if (generation == 9 && call.k > 0) TW_TRY(rank_hopper(call, kernels_for(call).hopper, ranking));
-  Choice& last = ranking.choices.at(ranking.count++) = {};
-  TW_TRY(cuda_status(cudaDeviceGetAttribute(&last.clusters, cudaDevAttrMultiProcessorCount, device),
-                     "count the multiprocessors"));
-  if (generation != 10 || !blackwell_takes(call)) return {};
-
-  int minor = 0;
-  TW_TRY(cuda_status(cudaDeviceGetAttribute(&minor, cudaDevAttrComputeCapabilityMinor, device),
-                     "read the device's compute capability"));
-  if (minor == 0) ranking.choices.at(ranking.count++) = {.blackwell = true};
+  if (card.generation == 9 && call.k > 0) TW_TRY(rank_hopper(call, kernels_for(call).hopper, ranking));
+  ranking.choices.at(ranking.count++) = {.clusters = card.multiprocessors};
+  if (card.runs_sm100a() && blackwell_takes(call)) ranking.choices.at(ranking.count++) = {.blackwell = true};
   return {};
 }
 

@@ -1,4 +1,5 @@
 #include "gemm/staging.hpp"
+#include "workspace.hpp"
 
 #include <cstdlib>
 #include <optional>
@@ -28,7 +29,7 @@ std::int64_t round_up(std::int64_t value, std::int64_t multiple) {
 class Stager {
  public:
   Stager(const GemmArguments& arguments, void* workspace)
-      : p_(arguments), element_(bytes_of(arguments.type)), workspace_(reinterpret_cast<std::uintptr_t>(workspace)) {}
+      : p_(arguments), element_(bytes_of(arguments.type)), workspace_(workspace) {}
 
   Staging run(bool may_swap) {
     const bool grouped = p_.group_rows != nullptr;
@@ -66,11 +67,7 @@ class Stager {
   }
 
  private:
-  void* take(std::size_t bytes) {
-    const std::size_t offset = staging_.bytes;
-    staging_.bytes += round_up(static_cast<std::int64_t>(bytes), 256);
-    return reinterpret_cast<void*>(workspace_ + offset);
-  }
+  void* take(std::size_t bytes) { return take_from(workspace_, staging_.bytes, bytes); }
 
   // Rows on 128-byte boundaries cost the fewest sectors, but would more than double very short ones.
   [[nodiscard]] std::int64_t padded(std::int64_t length) const {
@@ -128,7 +125,7 @@ class Stager {
 
   GemmArguments p_;
   int element_;
-  std::uintptr_t workspace_;
+  void* workspace_;
   Staging staging_;
 };
 

@@ -1,5 +1,6 @@
 // The kernel of exercise 17.4, for the type that TW_TYPE names.
 #include "17_narrow_operands/4_sparse/kernel.cuh"
+#include "card.hpp"
 #include "gemm/typed_call.cuh"
 #include "sparse/kernels.hpp"
 
@@ -21,17 +22,11 @@ TW_DEVICE void apply_epilogue(const RowEpilogue<T>& epilogue, Sums& sums, const 
 // The large tile, if the card has room for it and the product has enough tiles to fill the card.
 template <class Large>
 Status prefers_large_tile(const Call& call, bool& large) {
-  int device = 0;
-  int shared_bytes = 0;
-  int multiprocessors = 0;
-  TW_TRY(cuda_status(cudaGetDevice(&device), "find the current device"));
-  TW_TRY(cuda_status(cudaDeviceGetAttribute(&shared_bytes, cudaDevAttrMaxSharedMemoryPerBlockOptin, device),
-                     "read the size of shared memory"));
-  TW_TRY(cuda_status(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device),
-                     "count the multiprocessors"));
+  Card card;
+  TW_TRY(find_card(card));
   const std::int64_t tiles = std::int64_t{ceil_div(call.m, Large::kBM)} * ceil_div(call.n, Large::kBN);
   constexpr int kBytesNeeded = sizeof(typename Large::Storage);
-  large = shared_bytes >= kBytesNeeded && call.m > Large::kBM / 2 && 2 * tiles > multiprocessors;
+  large = card.shared_bytes >= kBytesNeeded && call.m > Large::kBM / 2 && 2 * tiles > card.multiprocessors;
   return {};
 }
 

@@ -120,6 +120,12 @@ class TmaCopy {
     }
   }
 
+  // The multicast mask: a bit for the rank of each block that shares with this one.
+  static TW_DEVICE std::uint16_t sharing_blocks() {
+    constexpr int kFirstGroup = ((1 << kSharers * kSpacing) - 1) / ((1 << kSpacing) - 1);  // One bit every kSpacing.
+    return static_cast<std::uint16_t>(kFirstGroup << (block_rank_in_cluster() - my_part() * kSpacing));
+  }
+
   static Status encode(const Global& global, int box_rows, CUtensorMap& map) {
     TensorMapSpec spec{.data = global.data(), .element_bytes = sizeof(T), .rank = kRank, .row_bytes = kRowBytes};
     describe_modes(spec, global, detail::IndicesTo<kRank>{});
@@ -133,9 +139,7 @@ class TmaCopy {
     if constexpr (kSharers == 1) {
       tma_load<kRank>(map, at, shared, barrier.address());
     } else {
-      constexpr int kFirstGroup = ((1 << kSharers * kSpacing) - 1) / ((1 << kSpacing) - 1);  // One bit every kSpacing.
-      const auto blocks = static_cast<std::uint16_t>(kFirstGroup << (block_rank_in_cluster() - my_part() * kSpacing));
-      tma_load_multicast<kRank>(map, at, shared, barrier.address(), blocks);
+      tma_load_multicast<kRank>(map, at, shared, barrier.address(), sharing_blocks());
     }
   }
 

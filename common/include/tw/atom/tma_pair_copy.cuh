@@ -28,17 +28,9 @@ class TmaPairCopy : public TmaCopy<Global, Shared, Sharers> {
       if constexpr (Base::kSharers == 1) {
         tma_load_in_pair(this->map_, at, shared, barrier.address());
       } else {
-        tma_load_multicast_in_pairs(this->map_, at, shared, barrier.address(), sharers());
+        tma_load_multicast_in_pairs(this->map_, at, shared, barrier.address(), Base::sharing_blocks());
       }
     });
-  }
-
- private:
-  static TW_DEVICE std::uint16_t sharers() {
-    unsigned first_group = 0;
-    TW_UNROLL
-    for (int i = 0; i < Base::kSharers; ++i) first_group |= 1U << Sharers{}(i);
-    return static_cast<std::uint16_t>(first_group << (block_rank_in_cluster() - Sharers{}(Base::my_part())));
   }
 };
 

@@ -11,6 +11,7 @@
 #include "tw/collective/attention_mask.hpp"
 #include "tw/collective/head_packing.hpp"
 #include "tw/collective/split_keys.hpp"
+#include "tw/collective/split_plan.hpp"
 
 namespace tw {
 

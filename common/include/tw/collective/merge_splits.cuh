@@ -6,6 +6,7 @@
 #include "tw/arch/launch.cuh"
 #include "tw/arch/number_types.cuh"
 #include "tw/collective/split_keys.hpp"
+#include "tw/collective/split_plan.hpp"
 
 namespace tw {
 namespace detail {

@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "tw/arch/exponential.cuh"
+#include "tw/arch/fast_math.cuh"
 #include "tw/arch/thread.cuh"
 #include "tw/tensor/elementwise.hpp"
 

@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "tw/arch/exponential.cuh"
+#include "tw/arch/fast_math.cuh"
 #include "tw/arch/float_pair.cuh"
 #include "tw/collective/attention_tile.cuh"
 

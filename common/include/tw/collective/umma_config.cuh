@@ -4,6 +4,7 @@
 
 #include "tw/atom/tma_copy.cuh"
 #include "tw/atom/umma_atoms.cuh"
+#include "tw/collective/budget.hpp"
 #include "tw/collective/gemm_problem.hpp"
 #include "tw/collective/linear_combination.cuh"
 #include "tw/collective/tile_order.hpp"
@@ -70,7 +71,7 @@ template <class Cfg>
 Status launch_umma_gemm(void (*kernel)(typename Cfg::Params), int threads, const typename Cfg::Problem& problem,
                         cudaStream_t stream) {
   constexpr std::size_t kSharedBytes = sizeof(typename Cfg::Shared);
-  static_assert(kSharedBytes <= 227 * 1024, "a block has at most 227 KiB: use fewer stages");
+  static_assert(kSharedBytes <= kSharedBytesOfH100, "a block has at most 227 KiB: use fewer stages");
   TW_TRY(problem.validate(16));
   if (problem.m == 0 || problem.n == 0) return {};
   if (problem.k == 0) return scale_output(problem, stream);

@@ -4,6 +4,7 @@
 
 #include "tw/atom/tma_copy.cuh"
 #include "tw/atom/wgmma_atoms.cuh"
+#include "tw/collective/budget.hpp"
 #include "tw/collective/gemm_problem.hpp"
 #include "tw/collective/linear_combination.cuh"
 #include "tw/collective/tile_scheduler.cuh"
@@ -111,7 +112,7 @@ inline constexpr int kWholeCard = INT32_MAX;
 template <class Cfg>
 Status launch_wgmma_gemm(void (*kernel)(typename Cfg::Params), const typename Cfg::Problem& problem, int most_clusters,
                          cudaStream_t stream) {
-  static_assert(sizeof(typename Cfg::Shared) <= 227 * 1024, "a block has at most 227 KiB: use fewer stages");
+  static_assert(sizeof(typename Cfg::Shared) <= kSharedBytesOfH100, "a block has at most 227 KiB: use fewer stages");
   TW_TRY(problem.validate(16, 16));
   if (problem.m == 0 || problem.n == 0) return {};
   if (problem.k == 0) return scale_output(problem, stream);
