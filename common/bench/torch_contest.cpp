@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 #include <reproc++/reproc.hpp>
+#include <tuple>
 
 namespace tw::bench {
 namespace {
@@ -24,7 +25,7 @@ class Script {
   }
   Script(const Script&) = delete;
   Script& operator=(const Script&) = delete;
-  ~Script() { process_.close(reproc::stream::in); }  // That ends it.
+  ~Script() { std::ignore = process_.close(reproc::stream::in); }  // That ends it.
 
   void write_line(std::string line) {
     line += '\n';

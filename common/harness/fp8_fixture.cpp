@@ -28,9 +28,10 @@ const std::array<double, 256> kValues = [] {
   for (int code = 0; code < 128; ++code) {
     const int exponent = code / 8;
     values[code] = exponent == 0 ? std::ldexp(code, -9) : std::ldexp(8 + code % 8, exponent - 10);
-    if (code == kNanCode) values[code] = NAN;
     values[code + 128] = -values[code];
   }
+  values[kNanCode] = NAN;
+  values[kNanCode + 128] = -NAN;
   return values;
 }();
 

@@ -33,6 +33,6 @@ void run(const AttentionArguments& arguments);
 void check(const Trial& trial);
 
 // The elements of a fixture's O, in the order (sequence, head, query, feature).
-std::vector<std::uint16_t> output_of(const AttentionArguments& arguments);
+std::vector<std::uint16_t> output_of(const AttentionArguments& p);
 
 }  // namespace tw::test

@@ -122,19 +122,30 @@ TEST_CASE("bad arguments are refused, and nothing is written") {
   CHECK_FALSE(fs::exists(checkout().root() / "new"));
 }
 
+// Code may stay only where an earlier starter or a needed header has it, and then the instructor is told.
+static void check_what_shows(const Leaks& leaks, const HandoutPlan& plan, const std::string& path,
+                             const std::string& text) {
+  for (const Exercise* shown : leaks.shown_by("", text)) {
+    if (std::ranges::count(plan.exercises, shown) == 0) continue;
+    INFO("It shows ", shown->id);
+    CHECK_SAYS(join(plan.notes, "\n"), path + " shows");
+    if (path.starts_with("chapters/"))
+      CHECK((path < "chapters/" + shown->name && path.ends_with(shown->learner_file.filename().string())));
+  }
+}
+
 TEST_CASE("no hand-out of the real course leaks an answer, or lacks a header") {
   CourseFiles course;
   const Leaks leaks(course);
   for (const Exercise* exercise : course.course().all()) {
     for (const std::string& path : exercise->also_in) CHECK_MESSAGE(fs::exists(course.root() / path), path);
   }
-  for (const char* end : {"04", "07", "10", "99"}) {
+  for (const std::string end : {"04", "07", "10", "99"}) {
     const HandoutPlan plan = plan_handout(course, everything_before(course.course(), end));
-    const std::string notes = join(plan.notes, "\n");
-    CHECK(plan.files.contains("chapters/17_narrow_operands/drift.cu") == (std::string(end) > "17"));
+    CHECK(plan.files.contains("chapters/17_narrow_operands/drift.cu") == (end > "17"));
     std::string all;
     for (const auto& [path, text] : plan.files) {
-      INFO(path, " before chapter ", std::string(end));
+      INFO((path + " before chapter " + end));
       CHECK_FALSE(path.starts_with("solutions/"));
       if (path.starts_with("common/sim/") || path.starts_with(".handout/") || path.ends_with(".svg")) continue;
       if (!path.starts_with("common/cli/")) CHECK_FALSE(contains(text, "// @solution"));
@@ -143,14 +154,7 @@ TEST_CASE("no hand-out of the real course leaks an answer, or lacks a header") {
         const std::string needed = course.resolve(include.name, path);
         if (!needed.empty()) CHECK_MESSAGE(plan.files.contains(needed), needed);
       }
-      // Code may stay only where an earlier starter or a needed header has it, and then the instructor is told.
-      for (const Exercise* shown : leaks.shown_by("", text)) {
-        if (std::ranges::count(plan.exercises, shown) == 0) continue;
-        INFO("It shows ", shown->id);
-        CHECK_SAYS(notes, path + " shows");
-        if (path.starts_with("chapters/"))
-          CHECK((path < "chapters/" + shown->name && path.ends_with(shown->learner_file.filename().string())));
-      }
+      check_what_shows(leaks, plan, path, text);
       if (!path.starts_with("common/cli/")) all += without_spaces(text);
     }
     // By other means than Leaks: no exercise has the whole of its answer in the hand-out, word for word.

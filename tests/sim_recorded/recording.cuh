@@ -91,7 +91,8 @@ inline std::uint64_t random_value(std::mt19937_64& random, Format format, Format
 
 /// `count` words packed with such values.
 inline std::vector<std::uint32_t> random_words(std::size_t count, Format format, Format sum, Range range, Role role) {
-  std::mt19937_64 random(static_cast<int>(role));
+  const auto seed = static_cast<int>(role);
+  std::mt19937_64 random(seed);
   std::vector<std::uint32_t> words(count);
   for (std::size_t bit = 0; bit < 32 * count; bit += format.bits()) {
     const std::uint64_t value = random_value(random, format, sum, range, role);

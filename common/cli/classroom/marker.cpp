@@ -98,7 +98,7 @@ Mark Marker::mark(const Exercise& exercise, const Submission& submission) {
   // On our foundation first, so that one wrong exercise does not cost the marks of those that build on it.
   const Mark* ours = &ours_.at(&exercise);
   const CleanTree tree = assemble(exercise, submission, Foundation::kOurs);
-  const Mark first = recorded_attempt(exercise, tree, ours);
+  Mark first = recorded_attempt(exercise, tree, ours);
   if (!tree.holds_secret || first.passed() || first.status == Mark::Status::kOverLimit) return first;
   // What that printed may quote our answer, so the feedback comes from a build like the student's own.
   return recorded_attempt(exercise, assemble(exercise, submission, Foundation::kStudents), ours);

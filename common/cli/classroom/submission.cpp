@@ -93,7 +93,7 @@ class Sources {
       if (path.is_absolute() || *path.begin() == ".." || path.string().substr(1, 2) == ":/") {
         throw Error(fmt::format("the path {} leaves the zip file's folder", entry.name));
       }
-      if (!entry.is_file || std::any_of(path.begin(), path.end(), is_litter)) return;
+      if (!entry.is_file || std::ranges::any_of(path, is_litter)) return;
       if (is_source(path)) add_source(entry, prefix / path);
       if (!is_zip(path) || depth == kDeepestZip) return;
       spend(entry.bytes);

@@ -37,10 +37,10 @@ char32_t take_code_point(std::string_view& text) {
 std::string printable(std::string_view text, Controls controls) {
   std::string shown;
   while (!text.empty()) {
-    const char* first = text.data();
+    const std::string_view before = text;
     const char32_t code = take_code_point(text);
     if (code != kNotUtf8 && !is_control(code)) {
-      shown.append(first, text.data());
+      shown += before.substr(0, before.size() - text.size());
     } else if (code == kNotUtf8 || controls == Controls::kReplaced) {
       shown += "\uFFFD";
     } else {

@@ -32,7 +32,7 @@ inline float decode(Format format, std::uint8_t code) {
   float magnitude =
       std::ldexp(static_cast<float>(significand), std::max(field, 1) - format.bias - format.fraction_bits);
   if (bits > format.largest_code) magnitude = format.has_infinity && bits == format.largest_code + 1 ? INFINITY : NAN;
-  return code == bits ? magnitude : -magnitude;
+  return code & kSignBit ? -magnitude : magnitude;
   // @end
 }
 

@@ -22,7 +22,7 @@ Status validate_options(const AttentionArguments& p) {
   if (p.type != DataType::kF16 && p.type != DataType::kBf16) {
     return Status::failure("type is number %d, but attention takes only fp16 and bf16", static_cast<int>(p.type));
   }
-  if (p.scale != 0 && !(p.scale > 0 && std::isnormal(2 * p.scale))) {
+  if (p.scale != 0 && (p.scale < 0 || !std::isnormal(2 * p.scale))) {
     return Status::failure("scale is %g, but must be from 1e-38 to 1e38, or 0 for 1 / sqrt(head_size)", p.scale);
   }
   if (p.family > AttentionFamily::kSm100) {

@@ -29,7 +29,9 @@ std::vector<Cost> Anatomy::costs() const {
   for (const auto& [place, cost] : by_place) {
     if (cost.wasted > 0) costs.push_back(cost);
   }
-  std::ranges::stable_sort(costs, std::greater{}, &Cost::wasted);
+  std::ranges::sort(costs, [](const Cost& a, const Cost& b) {
+    return a.wasted != b.wasted ? a.wasted > b.wasted : std::pair(a.place, a.request) < std::pair(b.place, b.request);
+  });
   return costs;
 }
 

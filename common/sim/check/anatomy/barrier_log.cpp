@@ -133,8 +133,8 @@ void BarrierLog::touched_columns(const Warp& warp, unsigned first, unsigned coun
 std::vector<BarrierSummary::Party> BarrierLog::describe(const Parties& parties) {
   std::vector<BarrierSummary::Party> described;
   for (const auto& [where, threads] : parties) {
-    std::string who = numbered("warp", threads.warps);
-    if (threads.lanes != kAllLanes) who = numbered("lane", threads.lanes) + " of " + who;
+    std::string who = threads.lanes == kAllLanes ? "" : numbered("lane", threads.lanes) + " of ";
+    who += numbered("warp", threads.warps);
     if (threads.ranks != 1) who += " in " + numbered("rank", threads.ranks);
     described.push_back({who, where});
   }

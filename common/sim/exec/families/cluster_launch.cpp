@@ -137,7 +137,7 @@ Handler decode_query(Decoder& decoder) {
   const auto dimension = decoder.take_one_of({"get_first_ctaid::x", "get_first_ctaid::y", "get_first_ctaid::z"});
   if (!dimension && !(decoder.take("get_first_ctaid") && decoder.take("v4"))) return nullptr;
   decoder.set_options(dimension.value_or(0));
-  return type == Type::kB32 && results == (dimension ? 1 : 4) ? first_cta : nullptr;
+  return type == Type::kB32 && results == (dimension ? 1U : 4U) ? first_cta : nullptr;
 }
 
 constexpr auto kEntries = std::to_array<InstructionEntry>({
