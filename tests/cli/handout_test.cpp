@@ -41,6 +41,17 @@ HandoutChoices everything_before(const Course& course, const std::string& chapte
   return choices;
 }
 
+// Code may stay only where an earlier starter or a needed header has it, and then the instructor is told.
+void check_what_shows(const Leaks& leaks, const HandoutPlan& plan, const std::string& path, const std::string& text) {
+  for (const Exercise* shown : leaks.shown_by("", text)) {
+    if (std::ranges::count(plan.exercises, shown) == 0) continue;
+    INFO("It shows ", shown->id);
+    CHECK_SAYS(join(plan.notes, "\n"), path + " shows");
+    if (path.starts_with("chapters/"))
+      CHECK((path < "chapters/" + shown->name && path.ends_with(shown->learner_file.filename().string())));
+  }
+}
+
 }  // namespace
 
 TEST_CASE("a hand-out checks by itself, on the student's own answer where a later exercise needs a header") {
@@ -122,18 +133,6 @@ TEST_CASE("bad arguments are refused, and nothing is written") {
   CHECK_FALSE(fs::exists(checkout().root() / "new"));
 }
 
-// Code may stay only where an earlier starter or a needed header has it, and then the instructor is told.
-static void check_what_shows(const Leaks& leaks, const HandoutPlan& plan, const std::string& path,
-                             const std::string& text) {
-  for (const Exercise* shown : leaks.shown_by("", text)) {
-    if (std::ranges::count(plan.exercises, shown) == 0) continue;
-    INFO("It shows ", shown->id);
-    CHECK_SAYS(join(plan.notes, "\n"), path + " shows");
-    if (path.starts_with("chapters/"))
-      CHECK((path < "chapters/" + shown->name && path.ends_with(shown->learner_file.filename().string())));
-  }
-}
-
 TEST_CASE("no hand-out of the real course leaks an answer, or lacks a header") {
   CourseFiles course;
   const Leaks leaks(course);
@@ -145,7 +144,8 @@ TEST_CASE("no hand-out of the real course leaks an answer, or lacks a header") {
     CHECK(plan.files.contains("chapters/17_narrow_operands/drift.cu") == (end > "17"));
     std::string all;
     for (const auto& [path, text] : plan.files) {
-      INFO((path + " before chapter " + end));
+      const std::string file = path;  // doctest captures it, which clang-tidy misreads for a structured binding.
+      INFO(file, " before chapter ", end);
       CHECK_FALSE(path.starts_with("solutions/"));
       if (path.starts_with("common/sim/") || path.starts_with(".handout/") || path.ends_with(".svg")) continue;
       if (!path.starts_with("common/cli/")) CHECK_FALSE(contains(text, "// @solution"));
