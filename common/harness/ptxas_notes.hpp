@@ -12,6 +12,7 @@ namespace tw::harness {
 /// Fails the test case if a note of ptxas contains `words`. `advice` says, in a sentence, what to do about it.
 ///
 /// The build keeps the notes for a learner's SM90a kernel. It refuses to build a solution that has any.
+/// They are read from where they were written, so a check copied to another machine judges the numbers alone.
 inline void require_no_ptxas_note([[maybe_unused]] const char* words, [[maybe_unused]] const char* advice) {
 #ifdef TW_PTXAS_NOTES
   std::ifstream notes(TW_PTXAS_NOTES);
