@@ -9,6 +9,8 @@ target_link_libraries(tw_sim_core PRIVATE tw::warnings)
 # The compiler must not fuse a multiplication and an addition that the PTX keeps apart.
 target_compile_options(tw_sim_core PUBLIC -ffp-contract=off -fno-strict-aliasing
   PRIVATE -fno-math-errno -fno-trapping-math $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic -Wno-psabi>)
+target_precompile_headers(tw_sim_core PRIVATE <algorithm> <array> <cmath> <functional> <map> <memory> <optional> <set> <span>
+                          <stdexcept> <string> <vector>)
 
 add_subdirectory(runtime)
 

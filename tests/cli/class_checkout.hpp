@@ -28,4 +28,10 @@ struct ClassCheckout : ScratchCheckout {
   std::string read(const std::string& path) const { return read_file_or_empty(root() / path); }
 };
 
+/// One checkout for the test cases of a program to share.
+inline const ClassCheckout& checkout() {
+  static const ClassCheckout shared;
+  return shared;
+}
+
 }  // namespace tw::cli

@@ -13,11 +13,6 @@ using namespace std::string_literals;
 
 namespace {
 
-const ClassCheckout& checkout() {
-  static const ClassCheckout shared;
-  return shared;
-}
-
 /// What is found for one exercise: its file, or else the trouble. The files are sent as a zip file and as a folder.
 std::string found(const Files& files, const std::string& id = "01.1", bool as_folder = true) {
   static CourseFiles course(checkout().root());

@@ -11,11 +11,6 @@ using namespace tw::cli;
 
 namespace {
 
-const ClassCheckout& checkout() {
-  static const ClassCheckout shared;
-  return shared;
-}
-
 ProcessResult handout(std::vector<std::string> arguments) {
   arguments.insert(arguments.begin(), "handout");
   return checkout().run_class(arguments);

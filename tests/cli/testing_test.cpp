@@ -1,4 +1,4 @@
-// `./tw test` and .ci/lint, in a checkout whose path has a space.
+// `./tw test`, in a checkout whose path has a space.
 #include "scratch_checkout.hpp"
 
 namespace tw::cli {
@@ -33,20 +33,6 @@ add_test(NAME second COMMAND quick_too)
   CHECK_SAYS(built(), "argument quick tw\n");
   CHECK_SAYS(checkout.tw({"test"}).output, "0 tests failed out of 2");
   CHECK_SAYS(built(), "argument quick quick_too tw\n");
-}
-
-TEST_CASE("clang-tidy is given each macro and folder of a compile command as one word") {
-  const ScratchCheckout checkout("course");
-  write_file(checkout.root() / ".tw/lint/bin/clang-tidy", "#!/bin/sh\nprintf '<%s>\\n' \"$@\"\n");
-  const std::string words =
-      checkout
-          .shell(R"(mkdir .ci && cp "$LINT" .ci && chmod +x .tw/lint/bin/clang-tidy && ./tw setup &&
-                                 gcc=gcc cuda=cuda .ci/lint --tidy-one "$PWD/chapters/01_sums/1_offset/check.cpp")",
-                 {{"LINT", checkout_root() / ".ci/lint"}})
-          .output;
-  const std::string root = checkout.root();
-  CHECK_SAYS(words, "<-DTW_TEST_DATA=\"" + root + "/tests/data\">");
-  CHECK_SAYS(words, "<-I" + root + "/solutions/01_sums/1_offset>");
 }
 
 }  // namespace

@@ -27,7 +27,7 @@ struct Stop {
 std::vector<Stop> check_ladder(const Selection& ladder) {
   const std::optional<Gpu>& gpu = find_gpu().gpu;
   // Everything is built with or without a GPU, so that the tour can be copied to a machine of the other kind.
-  std::vector<Target> targets = {simulator_target(), ladder_target()};
+  std::vector targets = {simulator_target(), ladder_target()};
   Selection on_gpu, simulated;
   for (const Exercise* exercise : ladder) {
     targets.push_back(check_target(*exercise, Subject::kSolution));

@@ -11,7 +11,7 @@
 namespace tw::cli::calculator {
 namespace {
 
-using Kind = Paint::Kind;
+using PaintKind = Paint::Kind;
 using Cells = std::vector<Cell>;
 using Offsets = std::vector<std::int64_t>;
 
@@ -92,7 +92,7 @@ Picture thread_value_picture(const Mapping& mapping) {
       }
       Cell& cell = cells[index];
       if (cell.label.empty()) {
-        cell = {label, "V" + std::to_string(v), {Kind::kGroup, thread}};
+        cell = {label, "V" + std::to_string(v), {PaintKind::kGroup, thread}};
       } else if (!cell.label.ends_with('+')) {
         cell.label += '+';
         shared = true;
@@ -109,7 +109,7 @@ std::string paint_structure(const Mapping& mapping, const Offsets& offsets, Cell
     const auto [bits, base, shift] = *mapping.swizzle;
     const int changed = shift < 0 ? base - shift : base;
     for (std::size_t i = 0; i < cells.size(); ++i) {
-      cells[i].paint = {Kind::kGroup, (offsets[i] >> changed) & ((std::int64_t{1} << bits) - 1)};
+      cells[i].paint = {PaintKind::kGroup, (offsets[i] >> changed) & ((std::int64_t{1} << bits) - 1)};
     }
     return "colour: the bits of the offset that the swizzle changes";
   }
@@ -123,7 +123,7 @@ std::string paint_structure(const Mapping& mapping, const Offsets& offsets, Cell
     const std::int64_t height = block_of(0) > 0 ? block_of(0) : rows;
     const std::int64_t width = block_of(1) > 0 ? block_of(1) : size(extents[extents.rank() > 1 ? 1 : 0]);
     for (std::int64_t i = 0; i < std::ssize(cells); ++i) {
-      cells[i].paint = {Kind::kGroup, (i % rows / height) + (i / rows / width * (rows / height))};
+      cells[i].paint = {PaintKind::kGroup, (i % rows / height) + (i / rows / width * (rows / height))};
     }
     return "";
   }
@@ -132,7 +132,7 @@ std::string paint_structure(const Mapping& mapping, const Offsets& offsets, Cell
   sorted.erase(std::ranges::unique(sorted).begin(), sorted.end());
   for (std::size_t i = 0; i < cells.size(); ++i) {
     const std::int64_t rank = std::ranges::lower_bound(sorted, offsets[i]) - sorted.begin();
-    cells[i].paint = {Kind::kShade, rank * Paint::kDarkest / std::max<std::int64_t>(1, std::ssize(sorted) - 1)};
+    cells[i].paint = {PaintKind::kShade, rank * Paint::kDarkest / std::max<std::int64_t>(1, std::ssize(sorted) - 1)};
   }
   return "";
 }
@@ -141,7 +141,7 @@ void paint_tiles(const Tiling& tiling, Cells& cells) {
   for (std::size_t i = 0; i < cells.size(); ++i) {
     const Place place = tiling.places[i];
     if (place.tile < 0) continue;
-    cells[i].paint = {Kind::kGroup, place.tile};
+    cells[i].paint = {PaintKind::kGroup, place.tile};
     if (tiling.picks) {
       cells[i].note = fmt::format("#{}", place.within);
     } else {
@@ -153,7 +153,7 @@ void paint_tiles(const Tiling& tiling, Cells& cells) {
 void paint_banks(const Offsets& offsets, int element_bytes, Cells& cells) {
   for (std::size_t i = 0; i < cells.size(); ++i) {
     const std::int64_t bank = (value::times(offsets[i], element_bytes) & ((kBanks * kBankBytes) - 1)) / kBankBytes;
-    cells[i].paint = {Kind::kBank, bank};
+    cells[i].paint = {PaintKind::kBank, bank};
     cells[i].note = fmt::format("b{}", bank);
   }
 }
@@ -168,7 +168,7 @@ std::string paint_access(const Access& access, const Offsets& offsets, Cells& ce
       cells[i] = lit[i];
       if (global) {
         const std::int64_t sector = offsets[i] * access.element_bytes / kSectorBytes;
-        cells[i].paint = {Kind::kGroup, sector};
+        cells[i].paint = {PaintKind::kGroup, sector};
         cells[i].note = fmt::format("s{}", sector);
       }
       cells[i].label = fmt::format("T{}", lane);

@@ -12,7 +12,7 @@
 namespace tw::cli::calculator {
 namespace {
 
-using Kind = Instruction::Kind;
+using InstructionKind = Instruction::Kind;
 using Addresses = std::vector<std::int64_t>;
 
 /// Whether all lanes i and i ^ `distance` share an address. An idle lane matches any.
@@ -29,7 +29,8 @@ bool partners_match(const Addresses& addresses, std::size_t distance) {
 /// The warp is served in groups of lanes, and a group costs its busiest bank's number of distinct words.
 Cost shared_cost(const Instruction& instruction, const Addresses& addresses) {
   std::size_t group = kBanks * kBankBytes / std::max(instruction.width, kBankBytes);
-  if (instruction.kind == Kind::kSharedLoad && (partners_match(addresses, 1) || partners_match(addresses, 2))) {
+  if (instruction.kind == InstructionKind::kSharedLoad &&
+      (partners_match(addresses, 1) || partners_match(addresses, 2))) {
     group *= 2;
   }
   Cost cost;
@@ -100,7 +101,7 @@ Instruction parse_instruction(const std::string& name) {
   const auto has = [&](std::string_view word) { return contains(name + ".", fmt::format(".{}.", word)); };
   if (name.starts_with("ldmatrix") || name.starts_with("stmatrix")) {
     for (const int count : {1, 2, 4}) {
-      if (has(fmt::format("x{}", count))) return {name, Kind::kMatrix, 16, 8 * count};
+      if (has(fmt::format("x{}", count))) return {name, InstructionKind::kMatrix, 16, 8 * count};
     }
     throw Refusal("say how many matrices: ldmatrix.x1, .x2 or .x4");
   }
@@ -115,12 +116,13 @@ Instruction parse_instruction(const std::string& name) {
         "--access takes ld.shared, st.shared, ld.global or st.global with .b8 to .b128, or ldmatrix or "
         "stmatrix with .x1, .x2 or .x4");
   }
-  if (has("global")) return {name, Kind::kGlobal, width};
-  return {name, load ? Kind::kSharedLoad : Kind::kSharedStore, width};
+  if (has("global")) return {name, InstructionKind::kGlobal, width};
+  return {name, load ? InstructionKind::kSharedLoad : InstructionKind::kSharedStore, width};
 }
 
 Cost cost_of(const Instruction& instruction, const Addresses& addresses) {
-  return instruction.kind == Kind::kGlobal ? global_cost(instruction, addresses) : shared_cost(instruction, addresses);
+  return instruction.kind == InstructionKind::kGlobal ? global_cost(instruction, addresses)
+                                                      : shared_cost(instruction, addresses);
 }
 
 Access plan_access(const Mapping& tile, const Instruction& instruction, int element_bytes, const std::string& lanes) {
@@ -133,12 +135,12 @@ Access plan_access(const Mapping& tile, const Instruction& instruction, int elem
   const std::int64_t elements = size(tile.layout);
   const std::int64_t rows = size(tile.layout[0]);
   const bool along_rows = rows < elements && value::evaluate(tile.layout, rows) == 1;
-  const bool down = lanes == "down" || (lanes.empty() && (along_rows || instruction.kind != Kind::kMatrix));
+  const bool down = lanes == "down" || (lanes.empty() && (along_rows || instruction.kind != InstructionKind::kMatrix));
   std::vector<std::int64_t> starts =
       lanes.empty() || lanes == "down" || lanes == "across"
           ? sweep(rows, elements / rows, along_rows ? 1 : length, along_rows ? length : 1, down)
           : chosen_starts(lanes, elements);
-  const std::size_t needed = instruction.kind == Kind::kMatrix ? instruction.lanes : 1;
+  const std::size_t needed = instruction.kind == InstructionKind::kMatrix ? instruction.lanes : 1;
   if (starts.size() < needed) {
     throw Refusal(fmt::format("{} needs {} of {} bytes, but the layout has {}", instruction.name,
                               count_of(needed, "run"), instruction.width, starts.size()));
@@ -161,7 +163,7 @@ Access plan_access(const Mapping& tile, const Instruction& instruction, int elem
 }
 
 std::string summary_of(const Access& access) {
-  const std::string_view unit = access.instruction.kind == Kind::kGlobal ? "sector" : "wavefront";
+  const std::string_view unit = access.instruction.kind == InstructionKind::kGlobal ? "sector" : "wavefront";
   return fmt::format("{} on {}-byte elements: {} ({} at best)", access.instruction.name, access.element_bytes,
                      count_of(access.cost.actual, unit), access.cost.best);
 }

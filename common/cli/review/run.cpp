@@ -12,35 +12,35 @@
 namespace tw::cli::review {
 namespace {
 
-using Json = nlohmann::json;
+using UnorderedJson = nlohmann::json;
 using Event = sim::Journal::Event;
 
 constexpr std::chrono::seconds kTimeToReport{3};  // For a launch that is stopped at the limit.
 
-SourceLine source_of(const Json& object) {
+SourceLine source_of(const UnorderedJson& object) {
   const std::string file = object.value("file", "");
   if (file.empty() || file == "<ptx>") return {};
   return {fs::absolute(file).lexically_normal(), object.value("line", 0)};
 }
 
-Site site_of(const Json& object) {
-  Site site{source_of(object), source_of(object.value("caller", Json::object())),
+Site site_of(const UnorderedJson& object) {
+  Site site{source_of(object), source_of(object.value("caller", UnorderedJson::object())),
             object.value("what", object.value("who", "")), object.value("instruction", "")};
   bool is_past_own_line = false;
-  for (const Json& frame : object.value("frames", Json::array())) {
+  for (const UnorderedJson& frame : object.value("frames", UnorderedJson::array())) {
     if (is_past_own_line && site.caller.file.empty() && source_of(frame) != site.source) site.caller = source_of(frame);
     is_past_own_line = is_past_own_line || source_of(frame) == site.source;
   }
   return site;
 }
 
-std::vector<Site> sites_of(const Json& array) {
+std::vector<Site> sites_of(const UnorderedJson& array) {
   std::vector<Site> sites;
-  for (const Json& object : array) sites.push_back(site_of(object));
+  for (const UnorderedJson& object : array) sites.push_back(site_of(object));
   return sites;
 }
 
-Finding finding_of(const Json& object) {
+Finding finding_of(const UnorderedJson& object) {
   return {.kind = object.at("kind"),
           .severity = object.at("severity") == "error" ? Severity::kError : Severity::kWarning,
           .message = object.at("message"),
@@ -50,7 +50,7 @@ Finding finding_of(const Json& object) {
           .sites = sites_of(object.at("sites"))};
 }
 
-Launch launch_of(const Json& object) {
+Launch launch_of(const UnorderedJson& object) {
   Launch launch;
   object.at("symbol").get_to(launch.symbol);
   object.at("grid").get_to(launch.grid);
@@ -61,14 +61,14 @@ Launch launch_of(const Json& object) {
   object.at("counters").get_to(launch.counters);
   launch.is_repeat = !object.contains("barriers");
   if (launch.is_repeat) return launch;
-  for (const Json& barrier : object.at("barriers")) {
+  for (const UnorderedJson& barrier : object.at("barriers")) {
     launch.barriers.push_back({barrier.at("kind"), barrier.at("name"), barrier.at("count"), barrier.at("phases"),
                                barrier.at("bytes"), sites_of(barrier.at("arrivals")), sites_of(barrier.at("copies")),
                                sites_of(barrier.at("waits")), barrier.at("guards")});
   }
-  for (const Json& descriptor : object.at("descriptors"))
+  for (const UnorderedJson& descriptor : object.at("descriptors"))
     launch.descriptors.push_back({descriptor.at("kind"), descriptor.at("text"), sites_of(descriptor.at("places"))});
-  for (const Json& cost : object.at("costs")) {
+  for (const UnorderedJson& cost : object.at("costs")) {
     launch.costs.push_back({site_of(cost), cost.at("request").get<std::string>().starts_with("shared"),
                             cost.at("requests"), cost.at("spent"), cost.at("wasted")});
   }
@@ -95,10 +95,10 @@ Run simulate(const std::vector<std::string>& command, const RunOptions& options)
   const ProcessResult result = run_process(command, process);
 
   const sim::Journal journal = simulation.journal();
-  const Json report = Json::parse(journal.report());
+  const UnorderedJson report = UnorderedJson::parse(journal.report());
   Run run{{}, {}, result.output};
-  for (const Json& finding : report.at("findings")) run.findings.push_back(finding_of(finding));
-  for (const Json& launch : report.at("launches")) run.launches.push_back(launch_of(launch));
+  for (const UnorderedJson& finding : report.at("findings")) run.findings.push_back(finding_of(finding));
+  for (const UnorderedJson& launch : report.at("launches")) run.launches.push_back(launch_of(launch));
 
   if (journal.count(Event::kCannotTell) + journal.count(Event::kBadInput) > 0) {
     run.findings.back().stops_review = true;

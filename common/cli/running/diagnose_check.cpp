@@ -7,7 +7,7 @@ namespace tw::cli {
 namespace {
 
 constexpr std::size_t kMostPrintedLines = 40;
-constexpr std::size_t kNone = std::string::npos;
+constexpr std::size_t kNotFound = std::string::npos;
 
 /// The parts of doctest's console output, up to the end of its first failure.
 struct FirstFailure {
@@ -22,13 +22,13 @@ FirstFailure parse(const std::string& output) {
   bool in_heading = false;
   for (const std::string& line : split_lines(output)) {
     const std::size_t error = line.find("ERROR: ");
-    const bool is_error = error != kNone && contains(line.substr(0, error), ": ");
+    const bool is_error = error != kNotFound && contains(line.substr(0, error), ": ");
     const std::size_t rule = line.find(std::string(79, '='));
     if (!failure.assertion.empty()) {
-      if (rule != kNone || is_error || line.starts_with("Aborting - too many failed asserts")) break;
+      if (rule != kNotFound || is_error || line.starts_with("Aborting - too many failed asserts")) break;
       const bool logged = line.starts_with("  logged: ") || (!failure.logged.empty() && line.starts_with("          "));
       (logged || !failure.logged.empty() ? failure.logged : failure.assertion).push_back(line.substr(logged ? 10 : 0));
-    } else if (rule != kNone) {
+    } else if (rule != kNotFound) {
       if (rule > 0) failure.printed.push_back(line.substr(0, rule));
       in_heading = true;
       failure.test_case.clear();
@@ -49,9 +49,9 @@ std::string describe_assertion(const FirstFailure& failure) {
   const std::string explanation(trim(join(failure.logged, "\n")));
   const std::string_view wrong = " is NOT correct!";
   const std::size_t at = assertion.find(wrong);
-  if (at != kNone) assertion = "failed: " + assertion.erase(at, wrong.size());
+  if (at != kNotFound) assertion = "failed: " + assertion.erase(at, wrong.size());
   if (explanation.empty()) return assertion;
-  if (at == kNone) return assertion + "\n" + explanation;
+  if (at == kNotFound) return assertion + "\n" + explanation;
   return contains(assertion, "( false )") ? explanation : explanation + "\n" + assertion;
 }
 
@@ -69,8 +69,8 @@ Problem check_problem(const std::string& output) {
 bool check_succeeded(const std::string& output) {
   const std::string_view label = "[doctest] assertions:";
   const std::size_t at = output.rfind(label);
-  return at != kNone && leading_integer(output.substr(at + label.size())) > 0 &&
-         output.find("Status: SUCCESS!", at) != kNone;
+  return at != kNotFound && leading_integer(output.substr(at + label.size())) > 0 &&
+         output.find("Status: SUCCESS!", at) != kNotFound;
 }
 
 }  // namespace tw::cli

@@ -10,9 +10,9 @@
 namespace tw::sim {
 namespace {
 
-using Kind = ptx::Operand::Kind;
+using OperandKind = ptx::Operand::Kind;
 
-ptx::Operand operand_of(Kind kind, uint32_t index, int64_t value) {
+ptx::Operand operand_of(OperandKind kind, uint32_t index, int64_t value) {
   return {.kind = kind, .index = index, .value = value, .name = {}, .items = {}};
 }
 
@@ -27,14 +27,15 @@ std::optional<ptx::Statement> without_wait(const ptx::Statement& statement, uint
                           statement.ptx_line};
   };
   if (is_any({"mbarrier.try_wait", "mbarrier.test_wait"}) && !statement.operands.empty()) {
-    return replacement("mov.pred", {statement.operands[0], operand_of(Kind::kInteger, 0, 1)});
+    return replacement("mov.pred", {statement.operands[0], operand_of(OperandKind::kInteger, 0, 1)});
   }
   if (is_any({"cp.async.wait_all"})) return replacement("cp.async.commit_group", {});
   // A barrier that also reduces has a result, which nothing could stand in for.
   const bool is_barrier = is_any({"bar.", "barrier."}) && opcode.find(".red.") == std::string::npos;
   if (is_barrier || is_any({"fence", "membar", "cp.async.wait_group", "cp.async.bulk.wait_group", "wgmma.fence",
                             "wgmma.wait_group", "tcgen05.wait", "tcgen05.fence", "griddepcontrol.wait"})) {
-    return replacement("bra", {operand_of(Kind::kLabel, index + 1, 0)});  // Labels count statements, so one must stay.
+    return replacement("bra",
+                       {operand_of(OperandKind::kLabel, index + 1, 0)});  // Labels count statements, so one must stay.
   }
   if (!is_any({"ld.", "st.", "atom.", "red."})) return {};
   for (const std::string_view order : {".acquire", ".release", ".acq_rel"}) {
