@@ -35,6 +35,16 @@ Stride dense_stride(int first, int second) {
   return stride;
 }
 
+/// nvcc's pass for the host would instantiate the whole kernel too, which is a third of the time to compile it.
+template <class Kernel>
+struct DeviceOnly : Kernel {
+  CUTLASS_DEVICE void operator()([[maybe_unused]] const typename Kernel::Params& params, [[maybe_unused]] char* shared) {
+#ifdef __CUDA_ARCH__
+    Kernel::operator()(params, shared);
+#endif
+  }
+};
+
 template <class Description>
 bool run(const Call& call) {
   using cutlass::layout::ColumnMajor, cutlass::layout::RowMajor;
@@ -57,7 +67,7 @@ bool run(const Call& call) {
       typename Description::Schedule>::CollectiveOp;
   // The default scheduler is the one that uses cluster launch control.
   using Kernel = cutlass::gemm::kernel::GemmUniversal<cute::Shape<int, int, int, int>, Mainloop, Epilogue>;
-  using Gemm = cutlass::gemm::device::GemmUniversalAdapter<Kernel>;
+  using Gemm = cutlass::gemm::device::GemmUniversalAdapter<DeviceOnly<Kernel>>;
 
   typename Gemm::Arguments arguments{cutlass::gemm::GemmUniversalMode::kGemm, {call.m, call.n, call.k, 1}};
   auto& operands = arguments.mainloop;

@@ -50,7 +50,7 @@ void MatrixDescriptor::fetch(MemoryAccess& access, unsigned lane, unsigned rank,
       const uint64_t address = window + piece_address(*this, first_line + line, first_piece + piece);
       const std::byte* data = access.at(lane, address, kCoreRowBytes);
       if (access.unwritten() != 0) access.require_written(lane, address);
-      data != nullptr ? std::memcpy(packed, data, kCoreRowBytes) : std::memset(packed, 0, kSwizzledBytes);
+      data != nullptr ? std::memcpy(packed, data, kCoreRowBytes) : std::memset(packed, 0, kCoreRowBytes);
     }
   }
 }
