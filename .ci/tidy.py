@@ -92,8 +92,8 @@ def flags_of(file: Path) -> Flags:
     flags += [f"-I{ROOT / folder}" for folder in folders]
     within = str(file.parent).removeprefix(str(ROOT))
     flags += [f"-I{ROOT}{within.replace('/chapters/', '/solutions/', 1)}", f"-I{file.parent}", f"-I{ROOT}/common/sim"]
-    # Half of a check's time would go on walking the tile library again; all_tiles.cu and the tests see it.
-    if within.startswith("/chapters/"):
+    # Half of a kernel's time would go on walking the tile library again; all_tiles.cu and the tests see it.
+    if within.startswith(("/chapters/", "/common/", "/solutions/")):
         flags.append(f"-isystem{ROOT}/common/include")
     arch = re.search(r"arch=compute_(\w+)", command)
     return (*flags, *(cuda_flags(arch[1] if arch else "90a") if file.suffix == ".cu" else cxx_flags()))

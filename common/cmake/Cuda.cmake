@@ -76,6 +76,9 @@ function(tw_target_cuda target arch)
   endif()
   set(flags "--generate-code=arch=compute_${arch},code=[compute_${arch},sm_${machine}]" -lineinfo
             --expt-relaxed-constexpr)
+  if(TW_WORKBOOK AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    list(APPEND flags -Xcompiler=-ftrack-macro-expansion=0)  # GCC only preprocesses the macros, and this is quicker.
+  endif()
   if(NOT arg_LENIENT AND (TW_WORKBOOK OR TW_WERROR))
     list(APPEND flags -Xptxas=--warn-on-spills,--warning-as-error)
     target_link_libraries(${target} PRIVATE tw::warnings)

@@ -2,6 +2,9 @@
 #   check_ID     the learner's file          solution_ID  ours, held to the standard of a finished kernel
 #   trial_ID     whatever `tw verify` puts in build/trials/ID: a starter or a wrong method
 
+include(CheckLinkerFlag)
+check_linker_flag(CXX -fuse-ld=gold TW_HAS_GOLD)  # It links a check in a third of the usual linker's time.
+
 # Lets a check read what ptxas said about a learner's kernel (harness/ptxas_notes.hpp). Ours may draw no such note at all.
 function(tw_keep_ptxas_notes target)
   set(notes "${PROJECT_BINARY_DIR}/ptxas_notes/${target}.txt")
@@ -29,6 +32,7 @@ function(tw_add_check target arch check include_folder)
     endif()
   endif()
   target_link_libraries(${target} PRIVATE $<TARGET_NAME_IF_EXISTS:tw::tiles>)
+  target_link_options(${target} PRIVATE $<$<BOOL:${TW_HAS_GOLD}>:-fuse-ld=gold>)
   target_include_directories(${target} PRIVATE "${include_folder}" "${PROJECT_SOURCE_DIR}/common")
 endfunction()
 

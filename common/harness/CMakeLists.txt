@@ -12,7 +12,7 @@ target_link_libraries(tw_fixtures PUBLIC tw::tiles tw::cudart PRIVATE fmt::fmt $
 tw_target_cuda(tw_fixtures 80)
 
 # The same, reporting through doctest, with its main().
-add_library(tw_harness STATIC counters.cpp gemm_check.cpp moved_gemm.cpp matrix_pair.cpp)
+add_library(tw_harness STATIC counters.cpp gemm_check.cpp moved_gemm.cpp matrix_pair.cpp ptxas_notes.cpp)
 add_library(tw::harness ALIAS tw_harness)
 target_link_libraries(tw_harness PUBLIC tw::fixtures tw::doctest_main
                       PRIVATE fmt::fmt nlohmann_json::nlohmann_json tw::warnings)

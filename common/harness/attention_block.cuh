@@ -3,7 +3,7 @@
 /// consumer warpgroup and one producer thread, and the host works out what each block does.
 #pragma once
 
-#include <functional>
+#include <algorithm>
 #include <utility>
 #include <vector>
 
@@ -215,7 +215,7 @@ struct AttentionCut {
   AttentionBlock::Rows rows;    ///< Of each tile of Q.
   AttentionBlock::Parts parts;  ///< Of the keys.
   /// The first key and the end of one part of the `visible` keys: one or more whole tiles.
-  std::function<std::pair<int, int>(int visible, int split)> keys = [](int visible, int /*split*/) {
+  std::pair<int, int> (*keys)(int visible, int split) = [](int visible, int /*split*/) {
     return std::pair(visible - std::max(1, ceil_div(visible, AttentionBlock::kKeys)) * AttentionBlock::kKeys, visible);
   };
 };

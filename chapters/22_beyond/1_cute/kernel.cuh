@@ -49,7 +49,8 @@ CUTE_DEVICE auto row_major(Element* data, int rows, int columns, int64_t ld) {
   return make_tensor(make_gmem_ptr(data), make_shape(rows, columns), make_stride(ld, _1{}));
 }
 
-__global__ static void __launch_bounds__(kThreads) gemm_kernel(const Problem p) {
+__global__ static void __launch_bounds__(kThreads) gemm_kernel([[maybe_unused]] const Problem p) {
+#if defined(__CUDA_ARCH__) || !defined(__NVCC__)  // nvcc's pass for the host would spend a third of the time here.
   extern __shared__ Shared shared[];
   const int m = static_cast<int>(blockIdx.x), n = static_cast<int>(blockIdx.y);
   Tensor mA = row_major(reinterpret_cast<const T*>(p.a), p.m, p.k, p.lda);
@@ -107,6 +108,7 @@ __global__ static void __launch_bounds__(kThreads) gemm_kernel(const Problem p) 
   Tensor inside =
       lazy::transform(my_part(make_identity_tensor(shape(mC))), [&](auto at) { return elem_less(at, shape(mC)); });
   axpby(p.alpha, tCrC, p.beta, my_part(mC), inside);
+#endif
 }
 
 inline tw::Status gemm(const Problem& p, cudaStream_t stream) {
