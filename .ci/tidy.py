@@ -87,7 +87,7 @@ def flags_of(file: Path) -> Flags:
     """clang-tidy cannot read nvcc's command lines, so only the include paths, macros and target come from them."""
     command = compile_commands().get(file, "")
     flags = [word for word in shlex.split(command) if word.startswith(("-I", "-D", "-m"))]
-    # The build has no entries for adapters, which ./tw review compiles, or for the runtime, which is one unit.
+    # The build has no entries for adapters, which ./tw review compiles, or for files that it compiles as one unit.
     folders = ["common", "common/include", "solutions", "solutions/library/include", "common/review/include"]
     flags += [f"-I{ROOT / folder}" for folder in folders]
     within = str(file.parent).removeprefix(str(ROOT))

@@ -86,6 +86,13 @@ target_link_libraries(tw_cli PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 target_compile_options(tw_cli PRIVATE -O0)
 target_precompile_headers(tw_cli PRIVATE <algorithm> <chrono> <filesystem> <functional> <map> <memory> <mutex>
                           <optional> <set> <variant> <vector> <fmt/format.h>)
+# A folder's files compile as one, in half the time. So no two of them may have the same private name.
+set_target_properties(tw_cli PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+get_target_property(sources tw_cli SOURCES)
+foreach(source IN LISTS sources)
+  cmake_path(GET source PARENT_PATH folder)
+  set_source_files_properties(${source} PROPERTIES UNITY_GROUP "${folder}")
+endforeach()
 # These two visit every cell of a picture.
 set_source_files_properties(layout/picture.cpp layout/svg.cpp PROPERTIES COMPILE_OPTIONS -O1 SKIP_PRECOMPILE_HEADERS ON)
 

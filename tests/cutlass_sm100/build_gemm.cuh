@@ -38,7 +38,8 @@ Stride dense_stride(int first, int second) {
 /// nvcc's pass for the host would instantiate the whole kernel too, which is a third of the time to compile it.
 template <class Kernel>
 struct DeviceOnly : Kernel {
-  CUTLASS_DEVICE void operator()([[maybe_unused]] const typename Kernel::Params& params, [[maybe_unused]] char* shared) {
+  CUTLASS_DEVICE void operator()([[maybe_unused]] const typename Kernel::Params& params,
+                                 [[maybe_unused]] char* shared) {
 #ifdef __CUDA_ARCH__
     Kernel::operator()(params, shared);
 #endif

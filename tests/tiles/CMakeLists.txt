@@ -19,6 +19,7 @@ add_test(NAME device_headers_compile_alone
          COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/compile-each.sh" "${include}" cuh
                  ${nvcc} -Werror=all-warnings -arch=compute_90a -x cu)
 tw_label_test(device_headers_compile_alone TRUE)
+set_tests_properties(device_headers_compile_alone PROPERTIES COST 80)  # So that it does not start last, and run alone.
 
 # Each misuse in misuse.cu must give one error, which says what is wrong.
 function(tw_add_tile_misuse name arch message)

@@ -28,8 +28,7 @@ add_library(tw_classroom STATIC
 target_include_directories(tw_classroom SYSTEM PRIVATE "${TW_MINIZ_INCLUDE_DIR}")
 target_link_libraries(tw_classroom PUBLIC tw_cli PRIVATE "${miniz}" nlohmann_json::nlohmann_json tw::toml tw::warnings)
 target_compile_options(tw_classroom PRIVATE -O0)  # Like `tw`, it mostly waits for compilers.
-target_precompile_headers(tw_classroom PRIVATE <algorithm> <chrono> <filesystem> <functional> <map> <mutex> <optional>
-                          <set> <variant> <vector> <fmt/format.h>)
+set_target_properties(tw_classroom PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 9)  # Two units, one for each core.
 
 add_executable(tw_class main.cpp)
 set_target_properties(tw_class PROPERTIES OUTPUT_NAME tw-class)
