@@ -35,7 +35,7 @@ Stride dense_stride(int first, int second) {
   return stride;
 }
 
-/// nvcc's pass for the host would instantiate the whole kernel too, which is a third of the time to compile it.
+/// Spares the passes for the host, nvcc's and clang-tidy's, from instantiating the kernel's body.
 template <class Kernel>
 struct DeviceOnly : Kernel {
   CUTLASS_DEVICE void operator()([[maybe_unused]] const typename Kernel::Params& params,
